@@ -1,0 +1,72 @@
+/**
+ * All that iffy learns is counts of (key, value) pairs: patterns, conventions and declarations alike. Tables and
+ * stores add them up without knowing what they mean, so learning is the same in any order and can be undone by file.
+ */
+
+import type { Place } from "../finding.js";
+
+export interface Knowledge {
+  /** Every value seen under the key, in every scope. The order does not matter. */
+  lookup(key: string): readonly Tally[];
+}
+
+/** From nearest to farthest. `organisation` is the whole installation, this repository included. */
+export type Scope = "repository" | "organisation" | "base";
+
+export interface Tally {
+  scope: Scope;
+  value: string;
+  count: number;
+  /** Distinct files that hold it. Files with the same content count once. */
+  files: number;
+  /** Distinct projects that hold it; only the base model knows. */
+  projects?: number;
+  /** Its first line in the file with the least path. Only the `repository` scope has one. */
+  example?: Place;
+}
+
+/** What one file teaches. It depends only on the file's bytes and its `Dialect`. */
+export interface FileFacts {
+  lines: number;
+  conditions: number;
+  unparsed: number;
+  /** One entry for each distinct key and value. */
+  facts: Fact[];
+}
+
+/** Neither key nor value holds a tab, a line break or NUL; a key has at most 200 characters and a value 400. */
+export interface Fact {
+  key: string;
+  value: string;
+  count: number;
+  line: number;
+}
+
+export const noKnowledge: Knowledge = { lookup: () => [] };
+
+export function combineKnowledge(...sources: Knowledge[]): Knowledge {
+  return { lookup: (key) => sources.flatMap((source) => source.lookup(key)) };
+}
+
+/**
+ * Runs pure work against knowledge that has to be fetched. Which keys the work needs shows only as it runs (a macro
+ * names another macro), so it runs again after each fetch, until it asks for nothing new.
+ */
+export async function withFetchedKnowledge<Result>(
+  fetchTallies: (keys: string[]) => Promise<ReadonlyMap<string, readonly Tally[]>>,
+  work: (knowledge: Knowledge) => Result,
+): Promise<Result> {
+  const known = new Map<string, readonly Tally[]>();
+  for (;;) {
+    const missing = new Set<string>();
+    const result = work({
+      lookup(key) {
+        if (!known.has(key)) missing.add(key);
+        return known.get(key) ?? [];
+      },
+    });
+    if (missing.size === 0) return result;
+    const fetched = await fetchTallies([...missing]);
+    for (const key of missing) known.set(key, fetched.get(key) ?? []);
+  }
+}

@@ -1,0 +1,19 @@
+/** What a file's name says about how to read it. A `.h` file may be either language; its content decides. */
+export type Dialect = "c" | "cpp" | "header" | "cpp-header";
+
+const extensions: Record<Dialect, string> = {
+  c: "c",
+  cpp: "cc cpp cxx c++ cp cppm ixx ino",
+  header: "h",
+  "cpp-header": "hh hpp hxx h++ inl ipp tcc tpp txx",
+};
+
+const dialects = new Map(
+  Object.entries(extensions).flatMap(([dialect, list]) => list.split(" ").map((end) => [end, dialect as Dialect])),
+);
+
+/** Undefined for a file that is neither C nor C++. */
+export function dialectOf(path: string): Dialect | undefined {
+  const dot = path.lastIndexOf(".");
+  return dot < 0 ? undefined : dialects.get(path.slice(dot + 1).toLowerCase());
+}
