@@ -1,0 +1,124 @@
+/**
+ * Octokits for the App and its installations. Every call is sent once and has a time-out: GitHub can answer 502 to a
+ * write that it has carried out, so only the job, which can read back, may try again.
+ */
+
+import { createAppAuth } from "@octokit/auth-app";
+import { Octokit } from "@octokit/rest";
+import { isGraphqlRateLimit, isPermissionError, rateLimitHeadersOf, statusOf } from "./errors.js";
+import { Throttle } from "./throttle.js";
+
+export type { Octokit };
+
+export interface GitHubOptions {
+  appId: number | string;
+  privateKey: string;
+  apiUrl: string;
+  /** For a whole call, its body included. A call that streams passes its own `request.signal` instead. */
+  timeoutMs?: number;
+  /** Between one installation's writes; GitHub asks for a second. */
+  writeGapMs?: number;
+  /** The first wait after a rate limit that names no time; GitHub asks for a minute. */
+  backOffMs?: number;
+}
+
+export interface GitHub {
+  /** Signs with the App's key, for the `/app` routes. */
+  app: Octokit;
+  installation(id: number): Octokit;
+  /** The App's id, and the login under which it comments. */
+  identity(): Promise<Identity>;
+  /** By installation id: the REST calls left this hour, as of its last reply. */
+  rateLimitLeft: ReadonlyMap<number, number>;
+}
+
+export interface Identity {
+  appId: number;
+  login: string;
+}
+
+/** Spreads into Octokit's parameters. */
+export interface RepositoryName {
+  owner: string;
+  repo: string;
+}
+
+/** Octokit would print every failed call to the console, with its path, and a 404 is often the expected answer. */
+const silent = { debug() {}, info() {}, warn() {}, error() {} };
+
+export function createGitHub(options: GitHubOptions): GitHub {
+  const { appId, privateKey, timeoutMs = 30_000, writeGapMs = 1000, backOffMs = 60_000 } = options;
+  const rateLimitLeft = new Map<number, number>();
+  const installations = new Map<number, Octokit>();
+  let identity: Identity | undefined;
+
+  function connect(installationId?: number): Octokit {
+    const octokit = new Octokit({
+      authStrategy: createAppAuth,
+      auth: { appId, privateKey, ...(installationId === undefined ? {} : { installationId }) },
+      baseUrl: options.apiUrl.replace(/\/+$/, ""),
+      userAgent: "iffy",
+      log: silent,
+      request: {
+        fetch: (url: string, init: RequestInit) =>
+          fetch(url, { ...init, signal: init.signal ?? AbortSignal.timeout(timeoutMs) }),
+      },
+    });
+    obeyLimits(octokit, new Throttle(writeGapMs, backOffMs));
+    rejectCutReplies(octokit);
+    octokit.hook.error("request", async (error) => {
+      // A token can be revoked, or lack a permission granted since, well before Octokit would renew it.
+      const isStale = statusOf(error) === 401 || isPermissionError(error);
+      if (installationId !== undefined && isStale) {
+        await octokit.auth({ type: "installation", refresh: true }).catch(() => undefined);
+      }
+      throw error;
+    });
+    octokit.hook.after("request", ({ headers }) => {
+      if (installationId === undefined || headers["x-ratelimit-resource"] !== "core") return;
+      rateLimitLeft.set(installationId, Number(headers["x-ratelimit-remaining"]));
+    });
+    return octokit;
+  }
+
+  const app = connect();
+  return {
+    app,
+    rateLimitLeft,
+    installation(id) {
+      // Kept, because each holds its installation's token and throttle.
+      const octokit = installations.get(id) ?? connect(id);
+      installations.set(id, octokit);
+      return octokit;
+    },
+    async identity() {
+      identity ??= { appId: Number(appId), login: `${(await app.rest.apps.getAuthenticated()).data?.slug}[bot]` };
+      return identity;
+    },
+  };
+}
+
+function obeyLimits(octokit: Octokit, throttle: Throttle): void {
+  octokit.hook.wrap("request", async (send, request) => {
+    const isGraphql = request.url.endsWith("/graphql");
+    await throttle.admit(isGraphql ? /^\s*mutation\b/.test(String(request["query"])) : request.method !== "GET");
+    let response;
+    try {
+      response = await send(request);
+    } catch (error) {
+      const headers = rateLimitHeadersOf(error);
+      throw headers ? throttle.limited(headers) : error;
+    }
+    if (isGraphql && isGraphqlRateLimit(response.data)) throw throttle.limited(response.headers);
+    throttle.succeeded();
+    return response;
+  });
+}
+
+/** When a JSON body breaks off, Octokit returns its text, and its paging reads an empty one as an empty list. */
+function rejectCutReplies(octokit: Octokit): void {
+  octokit.hook.after("request", ({ status, headers, data }) => {
+    const isJson = headers["content-type"]?.startsWith("application/json");
+    if (status !== 204 && isJson && typeof data === "string") throw new Error("GitHub's reply broke off");
+  });
+}
