@@ -5,6 +5,8 @@ export interface Finding extends Span {
   rule: string;
   /** The estimated chance that a maintainer would change the line. */
   confidence: number;
+  /** The rule's own estimate, where weights have changed `confidence`. */
+  ruleConfidence?: number;
   /** One sentence, then its consequence. Source text appears only inside Markdown code spans. */
   message: string;
   /** The first sentence of `message`. */

@@ -1,0 +1,36 @@
+/** The forms of a heuristic. People write them in their settings and votes produce them, so an export is exact. */
+
+import { z } from "zod";
+
+const Text = z.string().trim().min(1);
+
+/** Picks the findings that agree with every field given. */
+export const Selector = z
+  .strictObject({
+    rule: Text,
+    pattern: Text,
+    /** A function, macro or constant that the faulty part names. */
+    name: Text,
+    /** In gitignore syntax. */
+    path: Text,
+    fingerprint: Text,
+  })
+  .partial();
+export type Selector = z.infer<typeof Selector>;
+
+export const Allow = Selector.extend({
+  /** A C expression with `$placeholders`. */
+  match: Text.optional(),
+  reason: Text.optional(),
+}).refine(
+  (entry) => Object.keys(entry).some((key) => key !== "reason"),
+  "expected at least one of match, rule, pattern, name, path and fingerprint",
+);
+export type Allow = z.infer<typeof Allow>;
+
+export const Flag = z.strictObject({ match: Text, message: Text, rewrite: Text.optional(), path: Text.optional() });
+export type Flag = z.infer<typeof Flag>;
+
+/** Multiplies the odds of the findings that it selects. */
+export const Weight = Selector.extend({ odds: z.number().positive(), reason: Text.optional() });
+export type Weight = z.infer<typeof Weight>;

@@ -1,0 +1,71 @@
+/** Applies heuristics, written or learnt, to what the rules found. */
+
+import ignore, { type Ignore } from "ignore";
+import type { Finding } from "../finding.js";
+import type { Settings } from "../settings.js";
+import type { Selector, Weight } from "./entries.js";
+
+/** What votes taught, as it applies to one repository. */
+export interface Heuristics {
+  allow: Selector[];
+  weights: Weight[];
+  /** Rules whose findings go to the check run only. */
+  demoted: string[];
+}
+
+export const noHeuristics: Heuristics = { allow: [], weights: [], demoted: [] };
+
+/** What a selector looks at. */
+export type Traits = Pick<Finding, "rule" | "pattern" | "names" | "path" | "fingerprint">;
+
+/** The finding with its confidence re-estimated, or undefined if it is allowed. */
+export function applyHeuristics(
+  finding: Finding,
+  settings: Settings,
+  heuristics: Heuristics = noHeuristics,
+): Finding | undefined {
+  if (heuristics.allow.some((entry) => selects(entry, finding))) return undefined;
+  if (settings.allow.some((entry) => entry.match === undefined && selects(entry, finding))) return undefined;
+  // A learnt weight that was exported to the settings must not count twice.
+  const weights = new Map(
+    [...heuristics.weights, ...settings.weights]
+      .filter((weight) => selects(weight, finding))
+      .map((weight) => [selectorKey(weight), weight.odds]),
+  );
+  if (weights.size === 0) return finding;
+  const odds = [...weights.values()].reduce((product, factor) => product * factor);
+  return { ...finding, confidence: withOdds(finding.confidence, odds), ruleConfidence: finding.confidence };
+}
+
+/** Whether the rule's findings stay out of comments. What the settings say of a rule overrides the votes. */
+export function isCheckRunOnly(rule: string, settings: Settings, heuristics: Heuristics = noHeuristics): boolean {
+  const state = settings.rules[rule];
+  return state === undefined ? heuristics.demoted.includes(rule) : state === "check-run";
+}
+
+export function selects(selector: Selector, finding: Traits): boolean {
+  return (
+    (selector.rule === undefined || selector.rule === finding.rule) &&
+    (selector.fingerprint === undefined || selector.fingerprint === finding.fingerprint) &&
+    (selector.pattern === undefined || selector.pattern === finding.pattern) &&
+    (selector.name === undefined || finding.names.includes(selector.name)) &&
+    coversPath(selector, finding.path)
+  );
+}
+
+export function selectorKey({ rule, pattern, name, path, fingerprint }: Selector): string {
+  return JSON.stringify([rule, pattern, name, path, fingerprint]);
+}
+
+export function withOdds(confidence: number, odds: number): number {
+  return (confidence * odds) / (confidence * odds + 1 - confidence);
+}
+
+const globs = new WeakMap<object, Ignore>();
+
+export function coversPath(entry: { path?: string }, path: string): boolean {
+  if (entry.path === undefined) return true;
+  const glob = globs.get(entry) ?? ignore({ ignorecase: false, allowRelativePaths: true }).add(entry.path);
+  globs.set(entry, glob);
+  return glob.ignores(path);
+}
