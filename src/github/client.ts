@@ -1,8 +1,9 @@
 /**
- * Octokits for the App and its installations. Every call is sent once and has a time-out: GitHub can answer 502 to a
- * write that it has carried out, so only the job, which can read back, may try again.
+ * Octokits for the App and its installations. Every call has a time-out, and a write is sent only once: GitHub can
+ * answer 502 to a write that it has carried out, so only the job, which can read back, may try again.
  */
 
+import { setTimeout as sleep } from "node:timers/promises";
 import { createAppAuth } from "@octokit/auth-app";
 import { Octokit } from "@octokit/rest";
 import { isGraphqlRateLimit, isPermissionError, rateLimitHeadersOf, statusOf } from "./errors.js";
@@ -28,6 +29,7 @@ export interface GitHub {
   installation(id: number): Octokit;
   /** The App's id, and the login under which it comments. */
   identity(): Promise<Identity>;
+  writeGapMs: number;
   /** By installation id: the REST calls left this hour, as of its last reply. */
   rateLimitLeft: ReadonlyMap<number, number>;
 }
@@ -66,6 +68,7 @@ export function createGitHub(options: GitHubOptions): GitHub {
     });
     obeyLimits(octokit, new Throttle(writeGapMs, backOffMs));
     rejectCutReplies(octokit);
+    retryReads(octokit, writeGapMs / 2);
     octokit.hook.error("request", async (error) => {
       // A token can be revoked, or lack a permission granted since, well before Octokit would renew it.
       const isStale = statusOf(error) === 401 || isPermissionError(error);
@@ -84,6 +87,7 @@ export function createGitHub(options: GitHubOptions): GitHub {
   const app = connect();
   return {
     app,
+    writeGapMs,
     rateLimitLeft,
     installation(id) {
       // Kept, because each holds its installation's token and throttle.
@@ -120,5 +124,19 @@ function rejectCutReplies(octokit: Octokit): void {
   octokit.hook.after("request", ({ status, headers, data }) => {
     const isJson = headers["content-type"]?.startsWith("application/json");
     if (status !== 204 && isJson && typeof data === "string") throw new Error("GitHub's reply broke off");
+  });
+}
+
+/** A job of a thousand reads would never finish if one hiccup sent it back to the start. */
+function retryReads(octokit: Octokit, pauseMs: number): void {
+  octokit.hook.wrap("request", async (send, request) => {
+    for (let attempt = 1; ; attempt++) {
+      try {
+        return await send(request);
+      } catch (error) {
+        if (request.method !== "GET" || attempt === 3 || (statusOf(error) ?? 0) < 500) throw error;
+        await sleep(attempt * pauseMs);
+      }
+    }
   });
 }
