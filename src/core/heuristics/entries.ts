@@ -9,11 +9,13 @@ export const Selector = z
   .strictObject({
     rule: Text,
     pattern: Text,
-    /** A function, macro or constant that the faulty part names. */
-    name: Text,
+    /** Functions, macros or constants that the faulty part names, all of them. */
+    names: z.array(Text).min(1),
     /** In gitignore syntax. */
     path: Text,
     fingerprint: Text,
+    /** The most confidence that the rule itself gave. */
+    upTo: z.number().min(0).max(1),
   })
   .partial();
 export type Selector = z.infer<typeof Selector>;
@@ -24,7 +26,7 @@ export const Allow = Selector.extend({
   reason: Text.optional(),
 }).refine(
   (entry) => Object.keys(entry).some((key) => key !== "reason"),
-  "expected at least one of match, rule, pattern, name, path and fingerprint",
+  "expected at least one of match, rule, pattern, names, path, fingerprint and upTo",
 );
 export type Allow = z.infer<typeof Allow>;
 

@@ -15,8 +15,8 @@ export interface Heuristics {
 
 export const noHeuristics: Heuristics = { allow: [], weights: [], demoted: [] };
 
-/** What a selector looks at. */
-export type Traits = Pick<Finding, "rule" | "pattern" | "names" | "path" | "fingerprint">;
+/** What a selector looks at. The confidence is the rule's own. */
+export type Traits = Pick<Finding, "rule" | "pattern" | "names" | "path" | "fingerprint" | "confidence">;
 
 /** The finding with its confidence re-estimated, or undefined if it is allowed. */
 export function applyHeuristics(
@@ -48,13 +48,14 @@ export function selects(selector: Selector, finding: Traits): boolean {
     (selector.rule === undefined || selector.rule === finding.rule) &&
     (selector.fingerprint === undefined || selector.fingerprint === finding.fingerprint) &&
     (selector.pattern === undefined || selector.pattern === finding.pattern) &&
-    (selector.name === undefined || finding.names.includes(selector.name)) &&
+    (selector.upTo === undefined || finding.confidence <= selector.upTo) &&
+    (selector.names ?? []).every((name) => finding.names.includes(name)) &&
     coversPath(selector, finding.path)
   );
 }
 
-export function selectorKey({ rule, pattern, name, path, fingerprint }: Selector): string {
-  return JSON.stringify([rule, pattern, name, path, fingerprint]);
+export function selectorKey({ rule, pattern, names, path, fingerprint, upTo }: Selector): string {
+  return JSON.stringify([rule, pattern, names, path, fingerprint, upTo]);
 }
 
 export function withOdds(confidence: number, odds: number): number {

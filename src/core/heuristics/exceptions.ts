@@ -1,0 +1,115 @@
+/** Finds the narrowest exceptions that explain one rule's 👎s, and widens them as unlike cases agree. */
+
+import { defaultSettings } from "../settings.js";
+import type { Selector } from "./entries.js";
+import { selectorKey, type Traits } from "./heuristics.js";
+import type { Lesson } from "./lessons.js";
+import { COSTS } from "./replay.js";
+import { countDistinct, findingKey, groupBy, isThumbsDown, seconded, usefulShare, type Vote } from "./votes.js";
+
+interface Width {
+  /** How many unlike cases it takes. All that one narrower exception explains is one case. */
+  cases: number;
+  /** The strongest finding that it may hide. */
+  ceiling?: number;
+  around(finding: Traits): Selector[];
+}
+
+const WIDTHS: Width[] = [
+  {
+    cases: 1,
+    around: ({ pattern, names, path }) => [
+      names.length > 0 ? { pattern, names: names.toSorted() } : { pattern, path: globFor(path) },
+    ],
+  },
+  { cases: 2, around: ({ names }) => names.map((name) => ({ names: [name] })) },
+  { cases: 2, around: ({ pattern }) => [{ pattern }] },
+  { cases: 3, around: ({ path }) => foldersOf(path).map((folder) => ({ path: globFor(folder) })) },
+  // A rule's confident findings are never hidden wholesale: they move to the check run, from where they can return.
+  { cases: 3, ceiling: defaultSettings.confidence - 0.05, around: () => [{}] },
+];
+
+/** Under this share of useful findings, hiding them all costs less than posting them all. */
+const BREAK_EVEN = COSTS.notUseful.comment / (COSTS.notUseful.comment + COSTS.useful.hidden);
+
+/** The 👎s that justify an exception lie within this much confidence of the strongest finding that it hides. */
+const EDGE = 0.2;
+
+export function findExceptions(rule: string, votes: Vote[]): Lesson[] {
+  let exceptions: Lesson[] = [];
+  const cases = new Map<number, Lesson>();
+  for (const width of WIDTHS) {
+    const candidates = votes.flatMap((vote) => width.around(vote.finding).map((selector) => ({ selector, vote })));
+    for (const group of groupBy(candidates, ({ selector }) => selectorKey(selector))) {
+      const inside = group.map(({ vote }) => vote);
+      const caseOf = (vote: Vote): unknown => cases.get(vote.id) ?? findingKey(vote);
+      for (const exception of exceptionsFor({ rule, ...group[0].selector }, inside, width, caseOf)) {
+        exceptions = [...exceptions.filter((narrower) => !contains(exception, narrower)), exception];
+        for (const id of exception.votes) cases.set(id, exception);
+      }
+    }
+  }
+  return exceptions;
+}
+
+/** One for each repository whose own votes suffice; and one for all, if several repositories and accounts agree. */
+function exceptionsFor(
+  selector: Lesson["selector"],
+  votes: Vote[],
+  width: Width,
+  caseOf: (vote: Vote) => unknown,
+): Lesson[] {
+  const byRepository = groupBy(votes, (vote) => vote.repository);
+  const reaches = byRepository.map((own) => ({ repository: own[0].repository as number | undefined, votes: [...own] }));
+  if (selector.path === undefined && byRepository.length > 1) reaches.push({ repository: undefined, votes });
+
+  return reaches.flatMap(({ repository, votes: reached }): Lesson[] => {
+    const isJustified = (among: Vote[]): boolean => {
+      const counted = repository === undefined ? seconded(among) : among;
+      const thumbsDown = counted.filter(isThumbsDown);
+      if (repository === undefined && countDistinct(thumbsDown, (vote) => vote.repository) < 2) return false;
+      return countDistinct(thumbsDown, caseOf) >= width.cases && usefulShare(counted, width.cases / 4) < BREAK_EVEN;
+    };
+    const between = (low: number, high: number): Vote[] =>
+      reached.filter(({ finding }) => finding.confidence > low && finding.confidence <= high);
+    const upTo = [
+      ...new Set(reached.filter(isThumbsDown).map(({ finding }) => Math.ceil(finding.confidence * 20) / 20)),
+    ]
+      .filter((top) => top <= (width.ceiling ?? 1))
+      .sort((a, b) => b - a)
+      .find((top) => isJustified(between(top - EDGE, top)) && isJustified(between(0, top)));
+    if (upTo === undefined) return [];
+    const behind = between(0, upTo).filter(isThumbsDown);
+    return [
+      {
+        effect: "allow",
+        selector: upTo < 1 ? { ...selector, upTo } : selector,
+        repository,
+        votes: behind.map(({ id }) => id),
+      },
+    ];
+  });
+}
+
+function contains(wide: Lesson, narrow: Lesson): boolean {
+  const { pattern, names = [], path, upTo = 1 } = wide.selector;
+  return (
+    (wide.repository === undefined || wide.repository === narrow.repository) &&
+    (pattern === undefined || pattern === narrow.selector.pattern) &&
+    names.every((name) => narrow.selector.names?.includes(name)) &&
+    (path === undefined ||
+      path === narrow.selector.path ||
+      (path.endsWith("/") && !!narrow.selector.path?.startsWith(path))) &&
+    upTo >= (narrow.selector.upTo ?? 1)
+  );
+}
+
+/** The deepest first. */
+function foldersOf(path: string): string[] {
+  return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index + 1)).reverse();
+}
+
+/** The gitignore pattern for just this file or folder. */
+function globFor(path: string): string {
+  return `/${path.replace(/[\\*?[\]]/g, "\\$&")}`;
+}

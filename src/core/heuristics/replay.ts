@@ -1,0 +1,50 @@
+/** Replays past votes against a set of lessons, to see how far the two disagree. */
+
+import { withOdds } from "./heuristics.js";
+import { appliesTo, type Lesson } from "./lessons.js";
+import { groupBy, sum, weightOf, type Vote } from "./votes.js";
+
+/** What each outcome costs, in repeated 👎s. A comment and the check run break even at 25% not useful. */
+export const COSTS = {
+  useful: { comment: 0, checkRun: 0.25, hidden: 4 },
+  notUseful: { comment: 1, checkRun: 0.25, hidden: 0 },
+};
+
+/** An exception earns almost nothing for the one 👎 it was made from; otherwise learning by rote would always win. */
+const EXCEPTION_COST = 0.9;
+
+/** Between lessons with the same outcomes, the better calibrated wins. */
+const CALIBRATION_COST = 0.1;
+
+/** Only a rule's latest votes decide where its findings go, so that it can earn its way back. */
+const RECENT_VOTES = 30;
+
+/** `votes` are in the order they were cast. Lower is better. */
+export function disagreement(lessons: Lesson[], votes: Vote[]): number {
+  const replayed = sum(
+    groupBy(votes, (vote) => vote.finding.rule),
+    (ruleVotes) => {
+      const own = lessons.filter((lesson) => lesson.selector.rule === ruleVotes[0].finding.rule);
+      const recent = new Set(recentVotes(ruleVotes));
+      return sum(ruleVotes, (vote) => weightOf(vote) * costOf(vote, own, recent.has(vote)));
+    },
+  );
+  return replayed + EXCEPTION_COST * lessons.filter((lesson) => lesson.effect === "allow").length;
+}
+
+export function recentVotes(ruleVotes: Vote[]): Vote[] {
+  let weight = 0;
+  return ruleVotes.slice(ruleVotes.findLastIndex((vote) => (weight += weightOf(vote)) > RECENT_VOTES) + 1);
+}
+
+function costOf(vote: Vote, lessons: Lesson[], isRecent: boolean): number {
+  const costs = vote.useful ? COSTS.useful : COSTS.notUseful;
+  const applying = lessons.filter((lesson) => appliesTo(lesson, vote));
+  if (applying.some((lesson) => lesson.effect === "allow")) return costs.hidden;
+  const odds = applying.reduce((product, lesson) => product * (lesson.effect === "weigh" ? lesson.odds : 1), 1);
+  const confidence = withOdds(vote.finding.confidence, odds);
+  const miscalibration = CALIBRATION_COST * (confidence - Number(vote.useful)) ** 2;
+  if (confidence < vote.threshold) return costs.hidden + miscalibration;
+  const isDemoted = isRecent && applying.some((lesson) => lesson.effect === "demote");
+  return (isDemoted ? costs.checkRun : costs.comment) + miscalibration;
+}
