@@ -1,0 +1,114 @@
+/** Runs queries against a part of GitHub's own schema (spec/schema.graphql). */
+import { readFileSync } from "node:fs";
+import { buildSchema, graphql, GraphQLError, type GraphQLSchema } from "graphql";
+import { allows, covers } from "../access.js";
+import type { Request, Route } from "../http.js";
+import type { Reaction, ReviewComment, User } from "../records.js";
+
+const contents = { "+1": "THUMBS_UP", "-1": "THUMBS_DOWN" };
+let schema: GraphQLSchema | undefined;
+
+export const graphqlRoute: Route = {
+  access: "metadata=read",
+  async handle(request) {
+    const { github, body, token } = request;
+    schema ??= buildSchema(readFileSync(new URL("../spec/schema.graphql", import.meta.url), "utf8"));
+    const cost = { connections: 0 };
+    const result = await graphql({
+      schema,
+      source: body.query,
+      variableValues: body.variables,
+      rootValue: root(request, cost),
+    });
+    token.installation.used.graphql += Math.max(1, Math.round(cost.connections / 100)) - 1;
+    const errors = result.errors?.map(({ message, path, extensions }) => ({ type: extensions.type, path, message }));
+    for (const { type, message } of errors ?? []) if (!type) github.violations.push(`graphql: ${message}`);
+    return { json: { data: result.data, errors } };
+  },
+};
+
+function root({ github, token }: Request, cost: { connections: number }) {
+  function find(id: string): ReviewComment {
+    const comment = github.comments.get(Number(/^PRRC_(\d+)$/.exec(id)?.[1]));
+    const repository = comment && github.repositories.get(comment.pull.repository.id);
+    if (comment && repository && (covers(token, repository) || !repository.private)) return comment;
+    throw failure("NOT_FOUND", `Could not resolve to a node with the global id of '${id}'`);
+  }
+  function minimize(id: string, reason: string | undefined) {
+    const comment = find(id);
+    if (!covers(token, comment.pull.repository) || !allows(token.permissions.pull_requests, "write")) throw forbidden();
+    comment.minimized = reason;
+    return commentNode(comment, cost);
+  }
+  const node = async ({ id }: { id: string }) => commentNode(find(id), cost);
+  return {
+    node,
+    nodes({ ids }: { ids: string[] }) {
+      if (ids.length > 100)
+        throw failure("ARGUMENT_LIMIT", `You may not provide more than 100 node ids; you provided ${ids.length}.`);
+      return ids.map((id) => node({ id }));
+    },
+    rateLimit() {
+      const headers = token.installation.meter.headers("graphql");
+      const [limit, used, remaining, reset] = ["limit", "used", "remaining", "reset"].map((name) =>
+        Number(headers[`x-ratelimit-${name}`]),
+      );
+      return { cost: 1, nodeCount: 0, limit, used, remaining, resetAt: github.timestamp(reset! * 1000) };
+    },
+    minimizeComment: ({ input }) => ({ minimizedComment: minimize(input.subjectId, input.classifier) }),
+    unminimizeComment: ({ input }) => ({ unminimizedComment: minimize(input.subjectId, undefined) }),
+    resolveReviewThread() {
+      throw forbidden();
+    },
+  };
+}
+
+function commentNode(comment: ReviewComment, cost: { connections: number }) {
+  return {
+    __typename: "PullRequestReviewComment",
+    id: comment.nodeId,
+    // `databaseId` is a 32-bit Int, which newer comments overflow.
+    fullDatabaseId: String(comment.id),
+    author: actor(comment.user),
+    body: comment.body,
+    outdated: comment.line === null,
+    isMinimized: comment.minimized !== undefined,
+    minimizedReason: comment.minimized?.toLowerCase(),
+    viewerCanMinimize: true,
+    reactions({ first, after = "0", content }: { first?: number; after?: string; content?: string }) {
+      if (!first || first > 100) throw failure("EXCESSIVE_PAGINATION", "`first` must be between 1 and 100.");
+      cost.connections++;
+      const all = comment.reactions
+        .map(reactionNode)
+        .filter((reaction) => (content ?? reaction.content) === reaction.content);
+      const [start, end] = [Number(after), Number(after) + first];
+      const pageInfo = {
+        hasNextPage: end < all.length,
+        hasPreviousPage: start > 0,
+        endCursor: all.length > 0 ? String(end) : null,
+      };
+      return { nodes: all.slice(start, end), totalCount: all.length, pageInfo };
+    },
+  };
+}
+
+function reactionNode({ id, user, content, createdAt }: Reaction) {
+  return {
+    id: `REA_${id}`,
+    content: contents[content] ?? content.toUpperCase(),
+    createdAt,
+    user: user?.type === "User" ? actor(user) : null,
+  };
+}
+
+function actor({ id, login, type }: User) {
+  return { __typename: type, id: `U_${id}`, databaseId: id, login: login.replace("[bot]", "") };
+}
+
+function forbidden(): GraphQLError {
+  return failure("FORBIDDEN", "Resource not accessible by integration");
+}
+
+function failure(type: string, message: string): GraphQLError {
+  return new GraphQLError(message, { extensions: { type } });
+}
