@@ -3,6 +3,16 @@
 import type { Command } from "commander";
 
 export function addCommands(program: Command): void {
+  program
+    .command("serve")
+    .description("Runs the GitHub App: webhooks, dashboard and workers.")
+    .option("--no-workers", "leave the jobs to `iffy worker`")
+    .action(lazy(() => import("./serve.js")));
+  program
+    .command("worker")
+    .description("Runs the App's jobs only, as one of any number of workers.")
+    .option("--port <port>", "serve /healthz, /readyz and /metrics there")
+    .action(lazy(() => import("./worker.js")));
   program.addHelpText("after", "\nExit codes: 0 nothing found, 1 findings, 2 error.");
 }
 

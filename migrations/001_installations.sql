@@ -1,0 +1,27 @@
+-- Ids are GitHub's own, because names change.
+
+CREATE TABLE installations (
+  id bigint PRIMARY KEY,
+  account text NOT NULL,
+  suspended boolean NOT NULL DEFAULT false,
+  -- Set from GitHub's rate limit; every worker holds this installation's jobs back until then.
+  paused_until timestamptz
+);
+
+CREATE TABLE repositories (
+  id bigint PRIMARY KEY,
+  installation_id bigint NOT NULL REFERENCES installations ON DELETE CASCADE,
+  owner text NOT NULL,
+  name text NOT NULL,
+  is_private boolean NOT NULL,
+  default_branch text NOT NULL,
+  archived boolean NOT NULL DEFAULT false,
+  pushed_at timestamptz
+);
+CREATE INDEX ON repositories (installation_id);
+
+-- When each periodic task was last started, so that many workers start it once.
+CREATE TABLE schedules (
+  name text PRIMARY KEY,
+  started_at timestamptz NOT NULL
+);

@@ -1,0 +1,6 @@
+/** The list of jobs. */
+
+import type { Job } from "./job.js";
+import { syncInstallationJob } from "./repositories.js";
+
+export const jobs: readonly Job<unknown>[] = [syncInstallationJob];

@@ -1,0 +1,75 @@
+/** Installations and their repositories, as GitHub last described them. */
+
+import type { Queryable } from "./database.js";
+
+export interface Installation {
+  id: number;
+  account: string;
+  suspended: boolean;
+}
+
+export interface Repository {
+  id: number;
+  installationId: number;
+  owner: string;
+  name: string;
+  /** Internal repositories count as private. */
+  isPrivate: boolean;
+  defaultBranch: string;
+  archived: boolean;
+  /** The last push to any branch. */
+  pushedAt: Date | null;
+}
+
+const repositoryColumns = `id, installation_id AS "installationId", owner, name, is_private AS "isPrivate",
+  default_branch AS "defaultBranch", archived, pushed_at AS "pushedAt"`;
+
+export function listInstallations(database: Queryable): Promise<Installation[]> {
+  return database.query("SELECT id, account, suspended FROM installations ORDER BY id");
+}
+
+export async function findInstallation(
+  database: Queryable,
+  id: number,
+): Promise<(Installation & { pausedUntil: Date | null }) | undefined> {
+  const [installation] = await database.query<Installation & { pausedUntil: Date | null }>(
+    `SELECT id, account, suspended, paused_until AS "pausedUntil" FROM installations WHERE id = $1`,
+    [id],
+  );
+  return installation;
+}
+
+export async function saveInstallation(database: Queryable, { id, account, suspended }: Installation): Promise<void> {
+  await database.query(
+    `INSERT INTO installations AS old (id, account, suspended) VALUES ($1, $2, $3)
+     ON CONFLICT (id) DO UPDATE SET account = $2, suspended = $3 WHERE (old.account, old.suspended) <> ($2, $3)`,
+    [id, account, suspended],
+  );
+}
+
+export async function pauseInstallation(database: Queryable, id: number, until: Date): Promise<void> {
+  await database.query("UPDATE installations SET paused_until = greatest(paused_until, $2) WHERE id = $1", [id, until]);
+}
+
+export async function findRepository(database: Queryable, id: number): Promise<Repository | undefined> {
+  return (await database.query<Repository>(`SELECT ${repositoryColumns} FROM repositories WHERE id = $1`, [id]))[0];
+}
+
+export function listRepositories(database: Queryable, installationId: number): Promise<Repository[]> {
+  return database.query(`SELECT ${repositoryColumns} FROM repositories WHERE installation_id = $1 ORDER BY name`, [
+    installationId,
+  ]);
+}
+
+/** Never moves a repository to another installation: what it holds must be purged from the old one first. */
+export async function saveRepository(database: Queryable, repository: Repository): Promise<void> {
+  const { id, installationId, owner, name, isPrivate, defaultBranch, archived, pushedAt } = repository;
+  await database.query(
+    `INSERT INTO repositories AS old (id, installation_id, owner, name, is_private, default_branch, archived, pushed_at)
+     VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
+     ON CONFLICT (id) DO UPDATE
+       SET owner = $3, name = $4, is_private = $5, default_branch = $6, archived = $7, pushed_at = $8
+       WHERE old.installation_id = $2`,
+    [id, installationId, owner, name, isPrivate, defaultBranch, archived, pushedAt],
+  );
+}

@@ -1,0 +1,86 @@
+/** Puts the App together: stores, HTTP server and workers. It starts without credentials and can take them later. */
+
+import type { Logger } from "pino";
+import { createGitHub } from "../github/client.js";
+import type { Config, Credentials } from "../jobs/config.js";
+import { jobs } from "../jobs/index.js";
+import type { Context } from "../jobs/job.js";
+import { Metrics } from "../jobs/metrics.js";
+import { openQueues, type Queues } from "../jobs/queues.js";
+import { startWorkers } from "../jobs/workers.js";
+import { openDatabase, type Database } from "../store/database.js";
+import { healthRoute } from "./health.js";
+import { listen, pathOf, sendText, type Route } from "./server.js";
+import { webhookPath, webhookRoute } from "./webhooks.js";
+
+export interface AppOptions {
+  config: Config;
+  log: Logger;
+  /** "health" leaves out webhooks and pages. */
+  serves: "everything" | "health" | "nothing";
+  workers: boolean;
+  now?: () => Date;
+}
+
+export interface App {
+  url: string;
+  database: Database;
+  queues: Queues;
+  metrics: Metrics;
+  /** Absent until there are credentials. */
+  context?: Context;
+  /** Starts webhooks and workers. */
+  activate(this: void, credentials: Credentials): Promise<void>;
+  /** Finishes the requests and jobs that have begun. */
+  close(this: void): Promise<void>;
+}
+
+export async function startApp({ config, log, serves, workers, now = () => new Date() }: AppOptions): Promise<App> {
+  const cleanUps: (() => Promise<void>)[] = [];
+  const stop = new AbortController();
+  async function close(): Promise<void> {
+    stop.abort();
+    for (const cleanUp of cleanUps.splice(0).reverse()) await cleanUp();
+  }
+
+  try {
+    const database = await openDatabase(config);
+    cleanUps.push(() => database.close());
+    const queues = await openQueues(config, database, log);
+    cleanUps.push(() => queues.close());
+    let stopWorkers = async (): Promise<void> => {};
+    cleanUps.push(() => stopWorkers());
+
+    const metrics = new Metrics();
+    const app: App = { url: "", database, queues, metrics, activate, close };
+    const health = healthRoute(app);
+    const routes = serves === "everything" ? [health, awaitingCredentials] : [health];
+
+    async function activate(credentials: Credentials): Promise<void> {
+      const github = createGitHub({ ...credentials, ...config.timing.github });
+      const queue = queues.forDelivery();
+      const stopping = stop.signal;
+      const context: Context = { config, credentials, database, github, queue, log, metrics, now, stopping };
+      if (serves === "everything") routes.splice(0, routes.length, health, await webhookRoute(context, queues));
+      if (workers) stopWorkers = startWorkers(jobs, queues, context);
+      app.context = context;
+    }
+
+    if (config.credentials) await activate(config.credentials);
+    if (serves === "nothing") return app;
+    const server = await listen(routes, config, log);
+    cleanUps.push(() => server.close());
+    app.url = server.url;
+    return app;
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}
+
+export const nextStep =
+  "iffy has no GitHub App yet. Register one with the permissions in app.yml, then set APP_ID, PRIVATE_KEY_PATH and " +
+  "WEBHOOK_SECRET and start again.";
+
+const awaitingCredentials: Route = (request, response) =>
+  ["/", webhookPath].includes(pathOf(request)) && sendText(response, 503, nextStep);
