@@ -32,12 +32,15 @@ CREATE TABLE findings (
   state text NOT NULL DEFAULT 'open' CHECK (state IN ('open', 'fixed', 'silenced', 'withdrawn')),
   comment_id bigint UNIQUE,
   comment_node_id text,
+  -- The comment as first posted, without its marker.
+  comment_text text,
   created_at timestamptz NOT NULL,
   -- When its run finished. Rows are written before the review is sent, so that a crash cannot orphan a comment.
   reported_at timestamptz,
   commented_at timestamptz,
-  -- When it left the state 'open'.
+  -- When, and at which commit, it left the state 'open'.
   closed_at timestamptz,
+  closed_sha text,
   UNIQUE NULLS NOT DISTINCT (repository_id, pull_number, fingerprint)
 );
 
