@@ -30,7 +30,7 @@ const spec: { operations: Record<string, Omit<Operation, "id" | "pattern">>; sch
 
 const operations = Object.entries(spec.operations).map(([id, operation]): Operation => {
   const source = operation.path.replaceAll(".", "\\.").replace(/\{(\w+)\}/g, (_, name: string) => {
-    if (/_(id|number)$/.test(name)) return `(?<${name}>\\d+)`;
+    if (/(?<!client)_(id|number)$/.test(name)) return `(?<${name}>\\d+)`;
     return `(?<${name}>${["ref", "path", "branch", "base", "head"].includes(name) ? ".*" : "[^/]+"})`;
   });
   return { ...operation, id, pattern: new RegExp(`^${source}$`) };

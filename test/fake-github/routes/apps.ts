@@ -109,6 +109,17 @@ export const appRoutes: Routes = {
       };
     },
   },
+  "apps/delete-token": {
+    access: "anyone",
+    handle({ github, headers, params, body }) {
+      const { clientId, clientSecret } = github.app;
+      found(
+        params.client_id === clientId && headers.authorization?.split(" ")[1] === btoa(`${clientId}:${clientSecret}`),
+      );
+      found(github.userTokens.delete(body.access_token));
+      return { status: 204 };
+    },
+  },
   "users/get-authenticated": { access: "user", handle: ({ user }) => ({ json: userView(user) }) },
   "apps/list-installations-for-authenticated-user": {
     access: "user",

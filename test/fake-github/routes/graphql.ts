@@ -64,12 +64,19 @@ function root({ github, token }: Request, cost: { connections: number }) {
 }
 
 function commentNode(comment: ReviewComment, cost: { connections: number }) {
+  const { pull } = comment;
   return {
     __typename: "PullRequestReviewComment",
     id: comment.nodeId,
     // `databaseId` is a 32-bit Int, which newer comments overflow.
     fullDatabaseId: String(comment.id),
     author: actor(comment.user),
+    pullRequest: {
+      id: `PR_${pull.id}`,
+      number: pull.number,
+      closed: pull.state === "closed",
+      merged: pull.mergeCommit !== null,
+    },
     body: comment.body,
     outdated: comment.line === null,
     isMinimized: comment.minimized !== undefined,

@@ -15,7 +15,7 @@ const operationIds = `
   pulls/list-review-comments-for-repo pulls/update-review-comment pulls/delete-review-comment
   pulls/create-reply-for-review-comment reactions/list-for-pull-request-review-comment
   reactions/create-for-pull-request-review-comment checks/create checks/update checks/get checks/list-for-ref
-  checks/list-annotations`.split(/\s+/);
+  checks/list-annotations apps/delete-token`.split(/\s+/);
 
 /** The fields kept of each type; an empty list keeps the type whole. */
 const graphqlTypes: Record<string, string[]> = {
@@ -28,7 +28,8 @@ const graphqlTypes: Record<string, string[]> = {
   Minimizable: ["isMinimized", "minimizedReason", "viewerCanMinimize"],
   Reactable: ["id", "reactions"],
   PullRequestReviewComment: `id databaseId fullDatabaseId author body outdated reactions isMinimized minimizedReason
-    viewerCanMinimize`.split(/\s+/),
+    viewerCanMinimize pullRequest`.split(/\s+/),
+  PullRequest: ["id", "number", "closed", "merged"],
   PullRequestReviewThread: ["id", "isResolved"],
   Reaction: ["id", "databaseId", "content", "createdAt", "user"],
   ReactionConnection: ["nodes", "pageInfo", "totalCount"],
