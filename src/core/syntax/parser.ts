@@ -1,0 +1,165 @@
+/** Lowers a shape's skeleton, with the tokens it stands for, to the engine's tree. Bad C gives undefined. */
+
+import type { Parser as TreeSitter } from "web-tree-sitter";
+import { limits } from "../source/limits.js";
+import { splitAtCommas } from "./ambiguities.js";
+import { parseTypeName } from "./declarations.js";
+import { Grammar, type Skeleton } from "./grammar.js";
+import { lex } from "./lex.js";
+import { shapeOf } from "./shape.js";
+import { isCloser, isOpener, T } from "./token-kinds.js";
+import type { Language, Tokens } from "./tokens.js";
+import type { Expression } from "./tree.js";
+
+const cppCast = /^(static|reinterpret|const|dynamic)_cast</;
+
+export class Parser {
+  readonly grammar: Grammar;
+
+  constructor(treeSitter: TreeSitter) {
+    this.grammar = new Grammar(treeSitter);
+  }
+
+  parseText(text: string, language: Language = "cpp"): Expression | undefined {
+    const tokens = lex(text, language, undefined, true);
+    return this.parse(tokens, 0, tokens.count - 1);
+  }
+
+  parse(tokens: Tokens, first: number, last: number): Expression | undefined {
+    return exceededLimit(tokens, first, last) ? undefined : this.parseRange(tokens, first, last);
+  }
+
+  /** What does not parse is still an operand, of which nothing is known. */
+  parseOrOpaque(tokens: Tokens, first: number, last: number): Expression {
+    return this.parse(tokens, first, last) ?? { kind: "opaque", tokens, first, last, parens: 0 };
+  }
+
+  private parseRange(tokens: Tokens, first: number, last: number): Expression | undefined {
+    if (first > last) return undefined;
+    if (first === last && tokens.kind(first) <= T.String) return atom(tokens, first, last);
+    const shape = shapeOf(tokens, first, last);
+    const skeleton = shape && this.grammar.expression(shape.key);
+    return skeleton && this.lower(skeleton, tokens, shape.starts);
+  }
+
+  private inner(tokens: Tokens, first: number, last: number): Expression {
+    return this.parseRange(tokens, first, last) ?? { kind: "opaque", tokens, first, last, parens: 0 };
+  }
+
+  private lower(node: Skeleton, tokens: Tokens, starts: number[]): Expression {
+    const first = starts[node.first]!;
+    const last = starts[node.last + 1]! - 1;
+    const head = node.children[0];
+    if (!head) return atom(tokens, first, last);
+    const operand = this.lower(head, tokens, starts);
+    /** The token after the first child: an infix or postfix operator. */
+    const next = starts[head.last + 1]!;
+    const parens = 0;
+
+    switch (node.type) {
+      case "parenthesized_expression":
+        operand.parens++;
+        return operand;
+      case "binary_expression":
+      case "comma_expression":
+      case "assignment_expression": {
+        const kind = node.type === "assignment_expression" ? "assignment" : "binary";
+        const right = this.lower(node.children[1]!, tokens, starts);
+        return { kind, tokens, first, last, parens, operator: tokens.operator(next), left: operand, right };
+      }
+      case "field_expression": {
+        const field = next + 1 === last ? tokens.word(last) : nameText(tokens, next + 1, last);
+        return { kind: "member", tokens, first, last, parens, operator: tokens.word(next), object: operand, field };
+      }
+      case "subscript_expression":
+        return {
+          kind: "index",
+          tokens,
+          first,
+          last,
+          parens,
+          object: operand,
+          index: this.inner(tokens, next + 1, last - 1),
+        };
+      case "call_expression": {
+        const args = splitAtCommas(tokens, next + 1, last - 1).map(([from, to]) => this.inner(tokens, from, to));
+        const cast = operand.kind === "name" && operand.last > operand.first && cppCast.exec(operand.name);
+        if (!cast || !args[0]) return { kind: "call", tokens, first, last, parens, callee: operand, args };
+        const type = parseTypeName(this, tokens, first + 2, tokens.kind(next - 1) === T.Greater ? next - 2 : next - 1);
+        return { kind: "cast", tokens, first, last, parens, type, operand: args[0], checked: cast[1] === "dynamic" };
+      }
+      case "update_expression": {
+        const prefix = head.first > node.first;
+        return {
+          kind: "update",
+          tokens,
+          first,
+          last,
+          parens,
+          operator: tokens.word(prefix ? first : last),
+          prefix,
+          operand,
+        };
+      }
+      case "conditional_expression": {
+        const [whenTrue, whenFalse] = node.children.slice(1).map((child) => this.lower(child, tokens, starts));
+        const branches = whenFalse ? { whenTrue, whenFalse } : { whenTrue: undefined, whenFalse: whenTrue! };
+        return { kind: "conditional", tokens, first, last, parens, test: operand, ...branches };
+      }
+      default: {
+        if (tokens.kind(first) === T.OpenParen) {
+          const type = parseTypeName(this, tokens, first + 1, tokens.partner(first) - 1);
+          return { kind: "cast", tokens, first, last, parens, type, operand, checked: false };
+        }
+        const kind = tokens.kind(first) === T.Sizeof ? "sizeof" : "unary";
+        return { kind, tokens, first, last, parens, operator: tokens.operator(first), operand };
+      }
+    }
+  }
+}
+
+/** Which limit a range of tokens is past, in words. */
+export function exceededLimit(tokens: Tokens, first: number, last: number): string | undefined {
+  if (last - first < limits.nesting) return undefined;
+  if (last - first >= limits.conditionTokens) return `longer than ${limits.conditionTokens} tokens`;
+  let depth = 0;
+  let run = 0;
+  for (let token = first; token <= last; token++) {
+    const kind = tokens.kind(token);
+    if (isOpener(kind)) depth++;
+    else if (isCloser(kind)) depth--;
+    // `!!!!x` nests as deeply as `((((x))))`.
+    run = kind > T.CloseBrace ? run + 1 : 0;
+    if (depth + run > limits.nesting) return `nested deeper than ${limits.nesting}`;
+  }
+  return undefined;
+}
+
+function atom(tokens: Tokens, first: number, last: number): Expression {
+  const kind = tokens.kind(first);
+  const parens = 0;
+  if (kind === T.String || (last > first && (tokens.kind(first + 1) === T.String || kind === T.Other))) {
+    return { kind: "string", tokens, first, last, parens, text: tokens.spell(first, last) };
+  }
+  if (kind === T.Number || kind === T.Char) {
+    return { kind: kind === T.Number ? "number" : "char", tokens, first, last, parens, text: tokens.word(first) };
+  }
+  if (kind === T.New || (kind === T.Scope && tokens.kind(first + 1) === T.New))
+    return { kind: "new", tokens, first, last, parens };
+  if (kind !== T.Name && kind !== T.Scope && kind !== T.TypeWord)
+    return { kind: "opaque", tokens, first, last, parens };
+  return {
+    kind: "name",
+    tokens,
+    first,
+    last,
+    parens,
+    name: first === last ? tokens.word(first) : nameText(tokens, first, last),
+  };
+}
+
+function nameText(tokens: Tokens, first: number, last: number): string {
+  let name = "";
+  for (let token = first; token <= last; token++) if (tokens.kind(token) !== T.Template) name += tokens.word(token);
+  return name;
+}
