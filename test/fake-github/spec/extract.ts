@@ -29,7 +29,7 @@ const graphqlTypes: Record<string, string[]> = {
   Reactable: ["id", "reactions"],
   PullRequestReviewComment: `id databaseId fullDatabaseId author body outdated reactions isMinimized minimizedReason
     viewerCanMinimize pullRequest`.split(/\s+/),
-  PullRequest: ["id", "number", "closed", "merged"],
+  PullRequest: ["id", "number", "closed", "merged", "reactions"],
   PullRequestReviewThread: ["id", "isResolved"],
   Reaction: ["id", "databaseId", "content", "createdAt", "user"],
   ReactionConnection: ["nodes", "pageInfo", "totalCount"],
