@@ -5,7 +5,10 @@ CREATE TABLE installations (
   account text NOT NULL,
   suspended boolean NOT NULL DEFAULT false,
   -- Set from GitHub's rate limit; every worker holds this installation's jobs back until then.
-  paused_until timestamptz
+  paused_until timestamptz,
+  -- When its repositories were last searched for missed events, and whether they should be again at once.
+  swept_at timestamptz,
+  needs_sweep boolean NOT NULL DEFAULT false
 );
 
 CREATE TABLE repositories (
@@ -16,7 +19,11 @@ CREATE TABLE repositories (
   is_private boolean NOT NULL,
   default_branch text NOT NULL,
   archived boolean NOT NULL DEFAULT false,
-  pushed_at timestamptz
+  pushed_at timestamptz,
+  -- The earliest that iffy can have been given it. Pull requests untouched since then are left alone.
+  added_at timestamptz NOT NULL DEFAULT now(),
+  -- Its purge has begun.
+  leaving boolean NOT NULL DEFAULT false
 );
 CREATE INDEX ON repositories (installation_id);
 

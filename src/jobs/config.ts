@@ -13,6 +13,7 @@ export interface Config {
   githubApiUrl: string;
   databaseUrl?: string;
   redisUrl?: string;
+  redisPrefix: string;
   dataDirectory: string;
   pollSeconds: number;
   /** Absent until the App is registered. */
@@ -26,6 +27,8 @@ export interface Timing {
   retryMs: number;
   /** How long a worker may be silent before its jobs go to another. */
   stalledMs: number;
+  /** Periodic jobs do not start by themselves. */
+  manualPolls?: boolean;
   github?: { timeoutMs?: number; writeGapMs?: number; backOffMs?: number };
 }
 
@@ -58,6 +61,7 @@ const Environment = z.object({
     .regex(/^postgres(ql)?:\/\//, "expected a postgres:// URL")
     .optional(),
   REDIS_URL: z.url({ protocol: /^rediss?$/, error: "expected a redis:// or rediss:// URL" }).optional(),
+  IFFY_REDIS_PREFIX: z.string().default("iffy"),
   IFFY_DATA_DIR: z.string().default(".iffy"),
   IFFY_PUBLIC_URL: webUrl.optional(),
   IFFY_POLL_SECONDS: z.coerce.number("expected a number of seconds").positive().default(60),
@@ -78,6 +82,7 @@ export function readConfig(variables: Record<string, string | undefined>): Confi
     githubApiUrl: environment.GITHUB_API_URL,
     databaseUrl: environment.DATABASE_URL,
     redisUrl: environment.REDIS_URL,
+    redisPrefix: environment.IFFY_REDIS_PREFIX,
     dataDirectory,
     pollSeconds: environment.IFFY_POLL_SECONDS,
     credentials: credentialsFrom(environment) ?? readSavedCredentials(dataDirectory),

@@ -38,10 +38,11 @@ const spareAttempts = 60;
 
 export async function openQueues(config: Config, database: OpenDatabase, log: Logger): Promise<Queues> {
   const backend = config.redisUrl ? await redisBackend(config.redisUrl, log) : await databaseBackend(database);
+  const prefix = config.redisPrefix;
   const logError = (error: Error): void => log.warn({ err: error }, "the queue cannot be reached");
   const byLane = new Map<Lane, Queue<Envelope>>();
   for (const lane of Object.keys(lanes) as Lane[]) {
-    const options = { connection: backend.forAdding, prefix: "iffy", streams: { events: { maxLen: 100 } } };
+    const options = { connection: backend.forAdding, prefix, streams: { events: { maxLen: 100 } } };
     byLane.set(lane, new Queue<Envelope>(lane, options, backend.create).on("error", logError));
   }
   await Promise.all([...byLane.values()].map((queue) => queue.waitUntilReady()));
@@ -65,7 +66,7 @@ export async function openQueues(config: Config, database: OpenDatabase, log: Lo
       },
     }),
     createWorker(lane, processor, options) {
-      const all = { ...options, connection: backend.forWorking, prefix: "iffy" };
+      const all = { ...options, connection: backend.forWorking, prefix };
       return new Worker<Envelope>(lane, processor, all, backend.create).on("error", logError);
     },
     async close() {

@@ -23,7 +23,7 @@ export const syncInstallationJob: Job<{ installationId: number }> = {
     await saveInstallation(database, installation);
     if (installation.suspended) return;
     for (const state of await readRepositories(github, installationId)) {
-      await saveRepository(database, { ...state, installationId });
+      await saveRepository(database, { ...state, installationId, addedAt: new Date() });
     }
   },
 };

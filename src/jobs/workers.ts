@@ -42,7 +42,7 @@ export function startWorkers(jobs: readonly Job<unknown>[], queues: Queues, cont
       settings: { backoffStrategy: (attemptsMade) => Math.min(retryMs * 2 ** (attemptsMade - 1), longestRetryMs) },
     }),
   );
-  const stopSchedule = schedule(jobs, context);
+  const stopSchedule = schedule(context.config.timing.manualPolls ? [] : jobs, context);
   return async () => {
     await stopSchedule();
     await Promise.all(workers.map((worker) => worker.close()));

@@ -19,10 +19,12 @@ export interface Repository {
   archived: boolean;
   /** The last push to any branch. */
   pushedAt: Date | null;
+  /** The earliest that iffy can have been given it. */
+  addedAt: Date;
 }
 
 const repositoryColumns = `id, installation_id AS "installationId", owner, name, is_private AS "isPrivate",
-  default_branch AS "defaultBranch", archived, pushed_at AS "pushedAt"`;
+  default_branch AS "defaultBranch", archived, pushed_at AS "pushedAt", added_at AS "addedAt"`;
 
 export function listInstallations(database: Queryable): Promise<Installation[]> {
   return database.query("SELECT id, account, suspended FROM installations ORDER BY id");
@@ -63,13 +65,14 @@ export function listRepositories(database: Queryable, installationId: number): P
 
 /** Never moves a repository to another installation: what it holds must be purged from the old one first. */
 export async function saveRepository(database: Queryable, repository: Repository): Promise<void> {
-  const { id, installationId, owner, name, isPrivate, defaultBranch, archived, pushedAt } = repository;
+  const { id, installationId, owner, name, isPrivate, defaultBranch, archived, pushedAt, addedAt } = repository;
   await database.query(
-    `INSERT INTO repositories AS old (id, installation_id, owner, name, is_private, default_branch, archived, pushed_at)
-     VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
+    `INSERT INTO repositories AS old
+       (id, installation_id, owner, name, is_private, default_branch, archived, pushed_at, added_at)
+     VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
      ON CONFLICT (id) DO UPDATE
        SET owner = $3, name = $4, is_private = $5, default_branch = $6, archived = $7, pushed_at = $8
        WHERE old.installation_id = $2`,
-    [id, installationId, owner, name, isPrivate, defaultBranch, archived, pushedAt],
+    [id, installationId, owner, name, isPrivate, defaultBranch, archived, pushedAt, addedAt],
   );
 }
