@@ -13,21 +13,29 @@ export const Entry = { keyHash: 0, next: 1, count: 2, files: 3, projects: 4, pat
 export const CHUNK_BITS = 18;
 export const CHUNK_MASK = (1 << CHUNK_BITS) - 1;
 
-/** Sending this to another thread copies only the paths. */
+/** Sending this to another thread copies nothing. */
 export interface SharedTable {
   chunks: Int32Array[];
   /** The first entry of each bucket, by key hash. */
   buckets: Int32Array;
-  paths: string[];
+  /** UTF-8, with NUL between them. */
+  paths: Uint8Array;
 }
 
 export function sharedWords(length: number): Int32Array {
   return new Int32Array(new SharedArrayBuffer(length * 4));
 }
 
+export function sharedCopy(bytes: Uint8Array): Uint8Array {
+  const copy = new Uint8Array(new SharedArrayBuffer(bytes.length));
+  copy.set(bytes);
+  return copy;
+}
+
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
-export function readTable({ chunks, buckets, paths }: SharedTable, scope: Scope): Knowledge {
+export function readTable({ chunks, buckets, paths: pathBytes }: SharedTable, scope: Scope): Knowledge {
+  const paths = decoder.decode(pathBytes).split("\0");
   const chunkBytes = chunks.map((chunk) => new Uint8Array(chunk.buffer));
   return rememberLookups((keyText) => {
     const key = encodeKey(keyText);
@@ -46,7 +54,7 @@ export function readTable({ chunks, buckets, paths }: SharedTable, scope: Scope)
       const path = paths[words[at + Entry.path]!];
       if (scope === "base") tally.projects = words[at + Entry.projects]!;
       if (scope === "repository" && path !== undefined) tally.example = { path, line: words[at + Entry.line]! };
-      if (tally.files > 0) tallies.push(tally);
+      tallies.push(tally);
     }
     // The order of learning must not show in a review.
     return tallies.sort((a, b) => (a.value < b.value ? -1 : 1));

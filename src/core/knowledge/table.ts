@@ -1,7 +1,15 @@
 /** The pattern table in memory. What it answers does not depend on the order in which files were added. */
 
 import type { FileFacts, Knowledge, Scope, Tally } from "./knowledge.js";
-import { CHUNK_BITS, CHUNK_MASK, Entry, readTable, type SharedTable, sharedWords } from "./table-entries.js";
+import {
+  CHUNK_BITS,
+  CHUNK_MASK,
+  Entry,
+  readTable,
+  sharedCopy,
+  type SharedTable,
+  sharedWords,
+} from "./table-entries.js";
 import { Packed, type PackedFacts, packFacts } from "./table-facts.js";
 
 const NO_PATH = -1;
@@ -69,21 +77,21 @@ export class FactTable implements Knowledge {
       words[at + Entry.next] = buckets[bucket]!;
       buckets[bucket] = address;
     }
-    return { chunks: this.chunks, buckets, paths: this.paths };
+    return { chunks: this.chunks, buckets, paths: sharedCopy(new TextEncoder().encode(this.paths.join("\0"))) };
   }
 
-  /** Every entry, in the order of memory. */
-  addresses(): Int32Array {
+  /** The entries that enough files hold, in the order of memory. */
+  addresses(leastFiles = 1): Int32Array {
     const addresses = new Int32Array(this.size);
     let found = 0;
     this.chunks.forEach((words, chunk) => {
       // Only an entry's last word ends in a NUL, and unused words are all zero.
       for (let at = 1; words[at + Entry.text]; at++) {
-        addresses[found++] = (chunk << CHUNK_BITS) | at;
+        if (words[at + Entry.files]! >= leastFiles) addresses[found++] = (chunk << CHUNK_BITS) | at;
         for (at += Entry.text; words[at]! >>> 24 !== 0;) at++;
       }
     });
-    return addresses;
+    return addresses.subarray(0, found);
   }
 
   private entryFor(facts: PackedFacts, record: number): number {
