@@ -1,0 +1,39 @@
+/** Runs the rules on one condition, and weighs what they report against the pattern table. */
+
+import { conditionsLearnt, supportOf } from "../blocks/anomaly.js";
+import type { Finding } from "../finding.js";
+import type { Report, Rule } from "../rules/rule.js";
+import { findingOf } from "./findings.js";
+import type { Site } from "./site.js";
+
+/** This many other files with the same odd pattern make it a habit. */
+const habitualFiles = 8;
+
+/** Each rule's most confident report. */
+export function candidatesAt(site: Site, rules: readonly Rule[]): Finding[] {
+  const candidates: Finding[] = [];
+  for (const rule of rules) {
+    let best = rule.check?.(site);
+    if (rule.checkPart) {
+      for (const part of site.parts) {
+        const report = rule.checkPart(part, site);
+        if (report && report.confidence > (best?.confidence ?? 0)) best = report;
+      }
+    }
+    if (best) candidates.push(findingOf(site, rule.name, weighed(best, site)));
+  }
+  return candidates;
+}
+
+function weighed(report: Report, { blocks, knowledge }: Site): Report {
+  const { at, evidence, confidence, mayBeIdiom } = report;
+  const block = blocks.find(({ parts }) => parts[0]!.first <= at.first && at.last <= parts.at(-1)!.last);
+  if (!block || block.origin === "") return report;
+  const { files } = supportOf(block, knowledge);
+  if (mayBeIdiom && files >= habitualFiles) {
+    return { ...report, confidence: confidence / 2, evidence: `${files} other files here have this shape too` };
+  }
+  const learnt = conditionsLearnt(knowledge);
+  if (evidence || files > 0 || learnt < 1000) return report;
+  return { ...report, evidence: `this shape appears nowhere else in ${learnt.toLocaleString("en")} conditions here` };
+}

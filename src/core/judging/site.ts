@@ -1,0 +1,56 @@
+/** One condition as rules see it: its tree, and a way to all that is known around it. */
+
+import { type Block, blocksOf } from "../blocks/blocks.js";
+import type { Knowledge } from "../knowledge/knowledge.js";
+import type { SourceFile } from "../source/source-file.js";
+import { isJunction, isUnary, withoutHints } from "../syntax/forms.js";
+import type { FunctionBody } from "../syntax/function-body.js";
+import type { Condition } from "../syntax/locate.js";
+import type { Statement } from "../syntax/statements.js";
+import { childrenOf, type Expression, partsOf } from "../syntax/tree.js";
+
+export class Site {
+  readonly parts: Expression[];
+  private parents: Map<Expression, Expression> | undefined;
+  private blockList: Block[] | undefined;
+
+  constructor(
+    readonly file: SourceFile,
+    readonly condition: Condition,
+    readonly root: Expression,
+    readonly knowledge: Knowledge,
+  ) {
+    this.parts = partsOf(root);
+  }
+
+  get isCpp(): boolean {
+    return this.condition.tokens.language === "cpp";
+  }
+
+  get blocks(): Block[] {
+    return (this.blockList ??= blocksOf(this.root));
+  }
+
+  /** Undefined outside functions, in a macro's body, and in an `#else` arm that was set aside. */
+  get body(): FunctionBody | undefined {
+    const extent = this.condition.tokens === this.file.tokens ? this.file.functionAt(this.condition.first) : undefined;
+    return extent && this.file.bodyOf(extent);
+  }
+
+  get statement(): Statement | undefined {
+    return this.body?.statementAt(this.condition.keyword);
+  }
+
+  parentOf(part: Expression): Expression | undefined {
+    this.parents ??= new Map(this.parts.flatMap((parent) => childrenOf(parent).map((child) => [child, parent])));
+    return this.parents.get(part);
+  }
+
+  /** Whether only the truth of the part matters. */
+  isTested(part: Expression): boolean {
+    if (part === this.root) return this.condition.kind !== "return" && this.condition.kind !== "assignment";
+    const parent = this.parentOf(part)!;
+    if (parent.kind === "conditional") return parent.test === part;
+    return isJunction(parent) || isUnary(parent, "!") || (parent.kind === "call" && withoutHints(parent) === part);
+  }
+}

@@ -1,0 +1,30 @@
+/** What the keys of facts mean. */
+
+import { isStandardName } from "../meaning/standard-library.js";
+
+/** Raised whenever the same file would teach other facts, so that what is stored is learnt again. */
+export const FACTS_VERSION = 1;
+
+/** Each but `conditions` is followed by a pattern or a name. */
+export const Key = {
+  /** How many conditions there are. */
+  conditions: "conditions",
+  /** Values are blocks' origins. */
+  pattern: "pattern:",
+  /** Values are the ways in which a function's result is tested. */
+  result: "result:",
+  /** Values are the families of constants that a field is compared with or masked by. */
+  family: "family:",
+  /** Values are how a constant is used: `mask` or `compared`. */
+  constant: "constant:",
+  /** Values are the text of macros, enumerators and declarations outside any struct. */
+  name: "name:",
+  /** Values are an owner and the text of a member's declaration. */
+  field: "field:",
+} as const;
+
+/** The base model holds patterns and counts, and names only of the standard libraries. */
+export function isBaseFact(key: string): boolean {
+  if (key === Key.conditions || key.startsWith(Key.pattern)) return true;
+  return key.startsWith(Key.result) && isStandardName(key.slice(Key.result.length));
+}

@@ -1,0 +1,39 @@
+/** What one file teaches: its patterns, its conventions, and what it defines for other files. */
+
+import { blocksOf } from "../blocks/blocks.js";
+import { forEachDefinition } from "../meaning/definitions.js";
+import type { SourceFile } from "../source/source-file.js";
+import { Key } from "./keys.js";
+import type { Fact, FileFacts } from "./knowledge.js";
+
+/** Notes one sighting of a fact, at an offset in the file's text. */
+export type Note = (key: string, value: string, offset: number) => void;
+
+export function learn(file: SourceFile): FileFacts {
+  const facts = new Map<string, Fact>();
+  const note: Note = (key, value, offset) => {
+    const pair = `${key}\t${value}`;
+    const fact = facts.get(pair);
+    if (fact) fact.count++;
+    else if (key.length <= 200 && value.length <= 400)
+      facts.set(pair, { key, value, count: 1, line: file.lineAt(offset) });
+  };
+
+  let conditions = 0;
+  let unparsed = 0;
+  for (const condition of file.conditions) {
+    if (condition.kind === "argument") continue;
+    conditions++;
+    const { tokens, first, last } = condition;
+    const root = file.parser.parse(tokens, first, last);
+    if (!root) {
+      unparsed++;
+      continue;
+    }
+    const offset = tokens.start(first);
+    for (const { pattern, origin } of blocksOf(root)) note(Key.pattern + pattern, origin, offset);
+  }
+  if (file.isHeader) forEachDefinition(file, note);
+  if (conditions > 0) facts.set(Key.conditions, { key: Key.conditions, value: "", count: conditions, line: 1 });
+  return { lines: file.lineCount, conditions, unparsed, facts: [...facts.values()] };
+}

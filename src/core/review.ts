@@ -1,0 +1,72 @@
+/** The pipeline: files and knowledge in, findings out. At most one finding is given for a condition. */
+
+import type { Finding, Skipped, Stats } from "./finding.js";
+import { applyHeuristics, type Heuristics } from "./heuristics/heuristics.js";
+import { candidatesAt } from "./judging/candidates.js";
+import { isIgnored, linesOf, newConditions, type Revision } from "./judging/selection.js";
+import { Site } from "./judging/site.js";
+import type { Knowledge } from "./knowledge/knowledge.js";
+import { rules } from "./rules/index.js";
+import type { Settings } from "./settings.js";
+import type { SourceFile } from "./source/source-file.js";
+import { exceededLimit } from "./syntax/parser.js";
+
+export interface ReviewInput {
+  files: SourceFile[];
+  knowledge: Knowledge;
+  settings: Settings;
+  heuristics?: Heuristics;
+  /** With it, only the conditions that the change added or altered are reviewed. */
+  change?: Revision;
+}
+
+export interface Review {
+  /** Most confident first. */
+  findings: Finding[];
+  /** What `iffy-ignore` comments keep from being reported. */
+  silenced: Finding[];
+  skipped: Skipped[];
+  stats: Stats;
+}
+
+export function review(input: ReviewInput): Review {
+  const { files, change } = input;
+  const stats = { files: files.length, lines: 0, conditions: 0, unparsed: 0 };
+  const result: Review = { findings: [], silenced: [], skipped: [], stats };
+  const chosen = change && newConditions(files, change);
+
+  for (const file of files) {
+    stats.lines += file.lineCount;
+    // A `?:` within a condition is judged twice: as a part of it, and on its own.
+    const reported = new Set<string>();
+    for (const condition of file.conditions) {
+      if (condition.kind === "argument" || chosen?.has(condition) === false) continue;
+      stats.conditions++;
+      const { tokens, first, last } = condition;
+      const root = file.parser.parse(tokens, first, last);
+      if (!root) {
+        stats.unparsed++;
+        const reason = `a condition ${exceededLimit(tokens, first, last) ?? "that does not parse"}`;
+        result.skipped.push({ path: file.path, line: linesOf(file, condition)[0], reason });
+        continue;
+      }
+      const [finding] = judge(new Site(file, condition, root, input.knowledge), input);
+      if (!finding || finding.confidence < input.settings.confidence) continue;
+      const place = `${finding.line}:${finding.column}`;
+      if (!reported.has(place)) (isIgnored(file, condition) ? result.silenced : result.findings).push(finding);
+      reported.add(place);
+    }
+  }
+  result.findings.sort(byConfidence);
+  return result;
+}
+
+/** All that could be said of a condition, at any confidence, most confident first. */
+export function judge(site: Site, { settings, heuristics }: Pick<ReviewInput, "settings" | "heuristics">): Finding[] {
+  const candidates = candidatesAt(site, rules).filter(({ rule }) => settings.rules[rule] !== "off");
+  return candidates.flatMap((finding) => applyHeuristics(finding, settings, heuristics) ?? []).sort(byConfidence);
+}
+
+function byConfidence(one: Finding, other: Finding): number {
+  return other.confidence - one.confidence;
+}
