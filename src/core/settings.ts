@@ -1,8 +1,6 @@
-/** Reads `.github/iffy.yml`. A mistake costs only the key or entry that holds it, and is reported with its cause. */
+/** A repository's settings. Their reader, `settings-file.ts`, is apart because its libraries are slow to load. */
 
-import { parseDocument } from "yaml";
-import { z } from "zod";
-import { Allow, Flag, Weight } from "./heuristics/entries.js";
+import type { Allow, Flag, Weight } from "./heuristics/entries.js";
 
 export interface Settings {
   /** Paths in gitignore syntax that neither teach nor get comments. */
@@ -34,95 +32,3 @@ export const defaultSettings: Settings = {
   flag: [],
   weights: [],
 };
-
-/** The repository's values replace the organisation's, and its lists add to them. Problems are plain text. */
-export function parseSettings(
-  repositoryYaml?: string,
-  organisationYaml?: string,
-): { settings: Settings; problems: string[] } {
-  const problems: string[] = [];
-  const shared = readFile(organisationYaml, (problem) => problems.push(`the organisation's ${problem}`));
-  const own = readFile(repositoryYaml, (problem) => problems.push(problem));
-  return { settings: layer(layer(defaultSettings, shared), own), problems };
-}
-
-const RuleState = z.union([z.enum(["on", "off", "check-run"]), z.boolean().transform((on) => (on ? "on" : "off"))], {
-  error: "expected on, off or check-run",
-});
-
-const SettingsFile = z
-  .strictObject({
-    ignore: z.array(z.string().min(1)),
-    rules: z.record(z.string(), RuleState),
-    confidence: z.number().min(0).max(1),
-    maxComments: z.int().min(0).max(50),
-    drafts: z.boolean(),
-    review: z.enum(["automatic", "on-demand"]),
-    report: z.enum(["comments", "check-run"]),
-    failOnFindings: z.boolean(),
-    target: z.strictObject({ bits: z.literal([32, 64]), char: z.enum(["signed", "unsigned"]) }).partial(),
-    allow: z.array(Allow),
-    flag: z.array(Flag),
-    weights: z.array(Weight),
-  })
-  .partial();
-
-function layer(under: Settings, over: Partial<Settings>): Settings {
-  return {
-    ...under,
-    ...over,
-    ...(over.target && { target: { ...under.target, ...over.target } }),
-    rules: { ...under.rules, ...over.rules },
-    ignore: [...under.ignore, ...(over.ignore ?? [])],
-    allow: [...under.allow, ...(over.allow ?? [])],
-    flag: [...under.flag, ...(over.flag ?? [])],
-    weights: [...under.weights, ...(over.weights ?? [])],
-  };
-}
-
-function readFile(yaml: string | undefined, report: (problem: string) => void): Partial<Settings> {
-  const content = readYaml(yaml ?? "", report);
-  const result = SettingsFile.safeParse(content);
-  if (result.success) return result.data;
-
-  const mistakes = result.error.issues.flatMap((issue) =>
-    issue.code === "unrecognized_keys"
-      ? issue.keys.map((key) => ({ path: [...issue.path, key], cause: "unknown key" }))
-      : [{ path: issue.path, cause: issue.message.replace(/^Invalid (input|option): /, "") }],
-  );
-  for (const { path, cause } of mistakes) report(`${describePath(path)}: ${cause}`);
-  // A whole entry goes with its mistake: without a misspelt `path`, an `allow` would silence more than was meant.
-  const faulty = new Set(mistakes.map(({ path }) => path.slice(0, 2).join("\0")));
-  const valid = Object.entries(content)
-    .filter(([key]) => !faulty.has(key))
-    .map(([key, value]) => [key, withoutMembers(value, (member) => faulty.has(`${key}\0${member}`))]);
-  return SettingsFile.parse(Object.fromEntries(valid));
-}
-
-function readYaml(yaml: string, report: (problem: string) => void): Record<string, unknown> {
-  try {
-    const document = parseDocument(yaml);
-    // An unquoted `!ready($x)` is a YAML tag, which only warns and would lose the `!`.
-    const [fault] = [...document.errors, ...document.warnings];
-    if (fault) throw fault;
-    const content: unknown = document.toJS() ?? {};
-    if (typeof content !== "object" || Array.isArray(content)) throw new Error("expected lines of key: value");
-    // A key whose entries are all commented out is null.
-    return Object.fromEntries(Object.entries(content as object).filter(([, value]) => value !== null));
-  } catch (error) {
-    report(`settings were not read: ${(error as Error).message.replace(/:?\n.*/s, "")}`);
-    return {};
-  }
-}
-
-function withoutMembers(value: unknown, isFaulty: (member: string | number) => boolean): unknown {
-  if (Array.isArray(value)) return value.filter((_, index) => !isFaulty(index));
-  if (typeof value !== "object" || value === null) return value;
-  return Object.fromEntries(Object.entries(value).filter(([key]) => !isFaulty(key)));
-}
-
-function describePath(path: PropertyKey[]): string {
-  return path
-    .map((step, depth) => (typeof step === "number" ? `[${step}]` : `${depth > 0 ? "." : ""}${String(step)}`))
-    .join("");
-}

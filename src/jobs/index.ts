@@ -1,6 +1,7 @@
 /** The list of jobs. */
 
+import { feedbackJobs } from "./feedback/index.js";
 import type { Job } from "./job.js";
 import { syncInstallationJob } from "./repositories.js";
 
-export const jobs: readonly Job<unknown>[] = [syncInstallationJob];
+export const jobs: readonly Job<unknown>[] = [syncInstallationJob, ...feedbackJobs];

@@ -21,6 +21,7 @@ export interface StoredFinding {
   isReported: boolean;
   commentId: number | null;
   commentText: string | null;
+  foldNote: string | null;
 }
 
 // IS NOT DISTINCT FROM would say the same, but cannot use the index.
@@ -29,7 +30,7 @@ const ofSubject = "repository_id = $1 AND (pull_number = $2 OR pull_number IS NU
 export function listFindings(database: Queryable, { repositoryId, number }: Subject): Promise<StoredFinding[]> {
   return database.query(
     `SELECT id, data AS finding, state, closed_sha AS "closedSha", reported_at IS NOT NULL AS "isReported",
-       comment_id AS "commentId", comment_text AS "commentText"
+       comment_id AS "commentId", comment_text AS "commentText", fold_note AS "foldNote"
      FROM findings WHERE ${ofSubject} ORDER BY id`,
     [repositoryId, number],
   );

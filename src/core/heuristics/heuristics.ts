@@ -18,6 +18,10 @@ export const noHeuristics: Heuristics = { allow: [], weights: [], demoted: [] };
 /** What a selector looks at. The confidence is the rule's own. */
 export type Traits = Pick<Finding, "rule" | "pattern" | "names" | "path" | "fingerprint" | "confidence">;
 
+export function traitsOf({ rule, pattern, names, path, fingerprint, confidence, ruleConfidence }: Finding): Traits {
+  return { rule, pattern, names, path, fingerprint, confidence: ruleConfidence ?? confidence };
+}
+
 /** The finding with its confidence re-estimated, or undefined if it is allowed. */
 export function applyHeuristics(
   finding: Finding,

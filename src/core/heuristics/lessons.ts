@@ -2,6 +2,7 @@
 
 import type { Selector } from "./entries.js";
 import { selectorKey, selects, type Heuristics, type Traits } from "./heuristics.js";
+import type { Vote } from "./votes.js";
 
 export type Lesson = {
   selector: Selector & { rule: string };
@@ -13,6 +14,8 @@ export type Lesson = {
 export interface Change {
   kind: "learnt" | "forgot";
   lesson: Lesson;
+  /** Whose standing votes are behind the lesson. */
+  voters: string[];
 }
 
 export function heuristicsFor(lessons: Lesson[], repository: number): Heuristics {
@@ -29,15 +32,33 @@ export function appliesTo(lesson: Lesson, subject: { repository: number; finding
 }
 
 /** A weight that only moved is learnt again, not forgotten. */
-export function changesBetween(before: Lesson[], after: Lesson[]): Change[] {
+export function changesBetween(before: Lesson[], after: Lesson[], votes: Vote[]): Change[] {
   const slot = (lesson: Lesson): string => `${lesson.effect} ${lesson.repository} ${selectorKey(lesson.selector)}`;
   const content = (lesson: Lesson): string => `${slot(lesson)} ${lesson.effect === "weigh" ? lesson.odds : ""}`;
   const known = new Set(before.map(content));
   const kept = new Set(after.map(slot));
+  const logins = new Map(votes.map((vote) => [vote.id, vote.login]));
+  const change = (kind: Change["kind"], lesson: Lesson): Change => ({
+    kind,
+    lesson,
+    voters: [...new Set(lesson.votes.flatMap((id) => logins.get(id) ?? []))],
+  });
   return [
-    ...after.filter((lesson) => !known.has(content(lesson))).map((lesson): Change => ({ kind: "learnt", lesson })),
-    ...before.filter((lesson) => !kept.has(slot(lesson))).map((lesson): Change => ({ kind: "forgot", lesson })),
+    ...after.filter((lesson) => !known.has(content(lesson))).map((lesson) => change("learnt", lesson)),
+    ...before.filter((lesson) => !kept.has(slot(lesson))).map((lesson) => change("forgot", lesson)),
   ];
+}
+
+/** What changed, and on whose votes. The parameters are those of `describeLesson`. */
+export function describeChange(
+  { kind, lesson, voters }: Change,
+  quote: (text: string) => string,
+  place?: string,
+): string {
+  const words = describeLesson(lesson, quote, place);
+  if (kind === "forgot") return `No longer holds: ${words}`;
+  const source = voters.length > 0 ? `the votes of ${new Intl.ListFormat("en-GB").format(voters)}` : "what was merged";
+  return `${words} Learnt from ${source}.`;
 }
 
 /** One sentence. `quote` wraps whatever comes from source code; `place` names the lesson's repository. */

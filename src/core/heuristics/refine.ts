@@ -7,7 +7,7 @@ import type { Selector } from "./entries.js";
 import { findExceptions } from "./exceptions.js";
 import { selectorKey, type Traits } from "./heuristics.js";
 import { appliesTo, changesBetween, type Lesson } from "./lessons.js";
-import { disagreement, recentVotes } from "./replay.js";
+import { disagreement, isForeseen, recentVotes } from "./replay.js";
 import {
   countDistinct,
   expectedShare,
@@ -29,7 +29,7 @@ export function refine(current: Lesson[], votes: Vote[]): Lesson[] | undefined {
   const proposed = groupBy(votes, (vote) => vote.finding.rule).flatMap((own) => lessonsFor(own[0].finding.rule, own));
   const isBetter = disagreement(proposed, votes) < disagreement(supported, votes) - 1e-9;
   const next = isBetter ? proposed : supported;
-  return supported.length < current.length || changesBetween(current, next).length > 0 ? next : undefined;
+  return supported.length < current.length || changesBetween(current, next, votes).length > 0 ? next : undefined;
 }
 
 /** How many votes a rule's own confidence counts as, for the whole rule and for findings that are alike. */
@@ -46,7 +46,8 @@ const MOST_ODDS = { rule: 1.5, like: 2 };
 
 function lessonsFor(rule: string, votes: Vote[]): Lesson[] {
   const lessons = findExceptions(rule, votes);
-  const unexplained = votes.filter((vote) => !lessons.some((lesson) => appliesTo(lesson, vote)));
+  // Each exception still counts once against its rule: a rule that needs a new one for every 👎 is a poor rule.
+  const unexplained = votes.filter((vote) => !isForeseen(vote, lessons));
   const adopt = (lesson: Lesson | undefined): boolean => {
     if (!lesson) return false;
     // A demotion depends on which votes are recent; a weight only on those that it touches.

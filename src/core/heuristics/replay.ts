@@ -10,8 +10,8 @@ export const COSTS = {
   notUseful: { comment: 1, checkRun: 0.25, hidden: 0 },
 };
 
-/** An exception earns almost nothing for the one 👎 it was made from; otherwise learning by rote would always win. */
-const EXCEPTION_COST = 0.9;
+/** An exception earns only this much for the 👎 it was made from; otherwise learning by rote would always win. */
+const HINDSIGHT = 0.1;
 
 /** Between lessons with the same outcomes, the better calibrated wins. */
 const CALIBRATION_COST = 0.1;
@@ -21,7 +21,7 @@ const RECENT_VOTES = 30;
 
 /** `votes` are in the order they were cast. Lower is better. */
 export function disagreement(lessons: Lesson[], votes: Vote[]): number {
-  const replayed = sum(
+  return sum(
     groupBy(votes, (vote) => vote.finding.rule),
     (ruleVotes) => {
       const own = lessons.filter((lesson) => lesson.selector.rule === ruleVotes[0].finding.rule);
@@ -29,7 +29,6 @@ export function disagreement(lessons: Lesson[], votes: Vote[]): number {
       return sum(ruleVotes, (vote) => weightOf(vote) * costOf(vote, own, recent.has(vote)));
     },
   );
-  return replayed + EXCEPTION_COST * lessons.filter((lesson) => lesson.effect === "allow").length;
 }
 
 export function recentVotes(ruleVotes: Vote[]): Vote[] {
@@ -37,10 +36,18 @@ export function recentVotes(ruleVotes: Vote[]): Vote[] {
   return ruleVotes.slice(ruleVotes.findLastIndex((vote) => (weight += weightOf(vote)) > RECENT_VOTES) + 1);
 }
 
+/** Whether an exception that was made from other votes hides this one's finding. */
+export function isForeseen(vote: Vote, lessons: Lesson[]): boolean {
+  return lessons.some((lesson) => lesson.effect === "allow" && lesson.votes[0] !== vote.id && appliesTo(lesson, vote));
+}
+
 function costOf(vote: Vote, lessons: Lesson[], isRecent: boolean): number {
   const costs = vote.useful ? COSTS.useful : COSTS.notUseful;
   const applying = lessons.filter((lesson) => appliesTo(lesson, vote));
-  if (applying.some((lesson) => lesson.effect === "allow")) return costs.hidden;
+  const others = applying.filter((lesson) => lesson.effect !== "allow");
+  if (others.length < applying.length) {
+    return isForeseen(vote, applying) ? costs.hidden : (1 - HINDSIGHT) * costOf(vote, others, isRecent);
+  }
   const odds = applying.reduce((product, lesson) => product * (lesson.effect === "weigh" ? lesson.odds : 1), 1);
   const confidence = withOdds(vote.finding.confidence, odds);
   const miscalibration = CALIBRATION_COST * (confidence - Number(vote.useful)) ** 2;

@@ -8,6 +8,7 @@ export interface Vote {
   repository: number;
   /** Absent for what a merge showed, which is nobody's vote and weighs less. */
   account?: number;
+  login?: string;
   useful: boolean;
   finding: Traits;
   /** The confidence that the repository asked for when the finding was made. */

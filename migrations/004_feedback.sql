@@ -1,0 +1,73 @@
+CREATE TABLE votes (
+  id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+  finding_id bigint NOT NULL REFERENCES findings ON DELETE CASCADE,
+  -- merge: not a person's vote, but whether the condition was changed before the merge. It has no account.
+  source text NOT NULL CHECK (source IN ('reaction', 'reply', 'dashboard', 'merge')),
+  account_id bigint CHECK ((account_id IS NULL) = (source = 'merge')),
+  login text,
+  useful boolean NOT NULL,
+  -- For `/iffy ignore [reason]`.
+  reply_id bigint,
+  reason text,
+  -- Its generation was undone, so it speaks for its own finding only.
+  set_aside boolean NOT NULL DEFAULT false,
+  created_at timestamptz NOT NULL,
+  UNIQUE NULLS NOT DISTINCT (finding_id, account_id, source, reply_id)
+);
+
+-- The votes that count: each account's latest on a finding, however often it was reported; a merge only if nobody voted.
+CREATE VIEW standing_votes AS
+SELECT * FROM (
+  SELECT votes.*, repository_id, fingerprint,
+    row_number() OVER (PARTITION BY repository_id, fingerprint, account_id ORDER BY votes.id DESC) AS recency,
+    count(account_id) OVER (PARTITION BY repository_id, fingerprint) AS cast_by_people
+  FROM votes JOIN findings ON findings.id = finding_id
+) ranked
+WHERE recency = 1 AND (account_id IS NOT NULL OR cast_by_people = 0);
+
+CREATE TABLE comment_polls (
+  finding_id bigint PRIMARY KEY REFERENCES findings ON DELETE CASCADE,
+  -- NULL: at the next opportunity.
+  polled_at timestamptz,
+  is_deleted boolean NOT NULL DEFAULT false,
+  -- Accounts that reacted without write access, kept so that GitHub is asked about each only once.
+  outsiders bigint[] NOT NULL DEFAULT '{}'
+);
+
+ALTER TABLE pull_requests ADD COLUMN closed_at timestamptz;
+
+-- Why the comment is folded, or NULL; and whether GitHub has yet to be told of a change to that.
+ALTER TABLE findings ADD COLUMN fold_note text, ADD COLUMN is_fold_pending boolean NOT NULL DEFAULT false;
+CREATE INDEX findings_folded ON findings (repository_id) WHERE fold_note IS NOT NULL OR is_fold_pending;
+
+-- A digest of the votes as the last refinement saw them.
+ALTER TABLE installations ADD COLUMN refined_votes text;
+
+-- Public repositories have their own line of generations, which votes in private ones never touch.
+CREATE TABLE generations (
+  id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+  installation_id bigint NOT NULL REFERENCES installations ON DELETE CASCADE,
+  audience text NOT NULL CHECK (audience IN ('public', 'private')),
+  number integer NOT NULL,
+  lessons jsonb NOT NULL,
+  changes jsonb NOT NULL,
+  -- How many votes it was replayed against, and how far it and its predecessor disagreed with them.
+  replay jsonb NOT NULL,
+  -- The votes that brought it about, which an undo sets aside, and the latest vote that it saw.
+  new_votes bigint[] NOT NULL,
+  last_vote bigint NOT NULL,
+  -- Where the votes behind its lessons and changes were cast.
+  repository_ids bigint[] NOT NULL,
+  created_at timestamptz NOT NULL,
+  undone_by text,
+  UNIQUE (installation_id, audience, number)
+);
+
+-- Lessons quote names and paths, so they go with the repository that taught them.
+CREATE FUNCTION forget_generations() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+  DELETE FROM generations WHERE installation_id = OLD.installation_id AND OLD.id = ANY (repository_ids);
+  RETURN OLD;
+END $$;
+
+CREATE TRIGGER forget_generations AFTER DELETE ON repositories FOR EACH ROW EXECUTE FUNCTION forget_generations();

@@ -1,0 +1,107 @@
+/** Reads the thumbs on review comments, for which GitHub sends no webhook, and who may cast them. */
+
+import { z } from "zod";
+import type { Octokit, RepositoryName } from "./client.js";
+import { unlessMissing } from "./errors.js";
+
+/** The most ids that one query takes. It costs one point of the hourly GraphQL limit. */
+export const COMMENTS_PER_QUERY = 100;
+
+export interface Thumb {
+  account: { id: number; login: string };
+  isUp: boolean;
+}
+
+export interface CommentState {
+  thumbs: Thumb[];
+  isPullRequestClosed: boolean;
+}
+
+const QUERY = `query ($ids: [ID!]!, $after: String) {
+  nodes(ids: $ids) {
+    ... on PullRequestReviewComment {
+      pullRequest { closed }
+      reactions(first: 100, after: $after) {
+        pageInfo { hasNextPage endCursor }
+        nodes { content user { login databaseId } }
+      }
+    }
+  }
+}`;
+
+const Comment = z.object({
+  pullRequest: z.object({ closed: z.boolean() }),
+  reactions: z.object({
+    pageInfo: z.object({ hasNextPage: z.boolean(), endCursor: z.string().nullable() }),
+    nodes: z.array(
+      z.object({ content: z.string(), user: z.object({ login: z.string(), databaseId: z.number() }).nullable() }),
+    ),
+  }),
+});
+type Comment = z.infer<typeof Comment>;
+
+const Reply = z.object({ nodes: z.array(Comment.nullable()) });
+
+/** Deleted comments make the query fail, with the others' data attached. Any other error fails the whole poll. */
+const PartialReply = z.object({ data: Reply, errors: z.array(z.object({ type: z.literal("NOT_FOUND") })) });
+
+/** One state for each id, in order; undefined for a comment that is gone. */
+export async function readComments(octokit: Octokit, nodeIds: string[]): Promise<(CommentState | undefined)[]> {
+  const states: (CommentState | undefined)[] = [];
+  for (const [index, first] of (await query(octokit, nodeIds)).entries()) {
+    const reactions = [...(first?.reactions.nodes ?? [])];
+    let page: Comment | null | undefined = first;
+    while (page?.reactions.pageInfo.hasNextPage) {
+      [page] = await query(octokit, nodeIds.slice(index, index + 1), page.reactions.pageInfo.endCursor);
+      reactions.push(...(page?.reactions.nodes ?? []));
+    }
+    const thumbs = reactions.flatMap(({ content, user }) =>
+      user && (content === "THUMBS_UP" || content === "THUMBS_DOWN")
+        ? [{ account: { id: user.databaseId, login: user.login }, isUp: content === "THUMBS_UP" }]
+        : [],
+    );
+    states.push(page ? { thumbs, isPullRequestClosed: page.pullRequest.closed } : undefined);
+  }
+  return states;
+}
+
+async function query(octokit: Octokit, ids: string[], after: string | null = null): Promise<(Comment | null)[]> {
+  try {
+    return Reply.parse(await octokit.graphql(QUERY, { ids, after })).nodes;
+  } catch (error) {
+    const partial = PartialReply.safeParse(error);
+    if (partial.success) return partial.data.data.nodes;
+    throw error;
+  }
+}
+
+/** Whether a person has write access. GitHub reports the maintain role as write, and gives 404 for some bots. */
+export async function isMaintainer(octokit: Octokit, repository: RepositoryName, login: string): Promise<boolean> {
+  if (login.endsWith("[bot]")) return false;
+  const reply = await unlessMissing(
+    octokit.rest.repos.getCollaboratorPermissionLevel({ ...repository, username: login }),
+  );
+  return reply?.data.permission === "admin" || reply?.data.permission === "write";
+}
+
+export interface Closing {
+  repositoryId: number;
+  closedAt: Date | null;
+  /** The head that was merged, if any was. */
+  mergedSha?: string;
+}
+
+export async function readClosing(
+  octokit: Octokit,
+  repository: RepositoryName,
+  number: number,
+): Promise<Closing | undefined> {
+  const pull = (await unlessMissing(octokit.rest.pulls.get({ ...repository, pull_number: number })))?.data;
+  return (
+    pull && {
+      repositoryId: pull.base.repo.id,
+      closedAt: pull.state === "closed" && pull.closed_at ? new Date(pull.closed_at) : null,
+      mergedSha: pull.merged ? pull.head.sha : undefined,
+    }
+  );
+}

@@ -1,0 +1,6 @@
+import type { Job } from "../job.js";
+import { closingJob } from "./closing.js";
+import { feedbackRoundJob, pollVotesJob } from "./poll.js";
+import { refineJob } from "./refine.js";
+
+export const feedbackJobs: readonly Job<unknown>[] = [feedbackRoundJob, pollVotesJob, closingJob, refineJob];

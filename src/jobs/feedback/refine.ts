@@ -1,0 +1,47 @@
+/** Brings the heuristics, and then the comments, into line with the votes. */
+
+import { isPermissionError } from "../../github/errors.js";
+import { foldNote } from "../../github/feedback-text.js";
+import { editComment } from "../../github/reviews.js";
+import { listNewDismissals, markFoldShown, nextPendingFold, saveFold, saveUnfolds } from "../../store/folds.js";
+import { refineGenerations } from "../../store/generations.js";
+import { findRepository } from "../../store/installations.js";
+import type { Context, Job } from "../job.js";
+import { lessonsAbout } from "./lessons.js";
+
+export const refineJob: Job<{ installationId: number }> = {
+  name: "refine",
+  lane: "chores",
+  // The next poll tries again.
+  attempts: 3,
+  key: ({ installationId }) => String(installationId),
+  async run({ installationId }, context) {
+    await refineGenerations(context.database, installationId, context.now());
+    await planFolds(context, installationId);
+    await showFolds(context, installationId);
+  },
+};
+
+async function planFolds(context: Context, installationId: number): Promise<void> {
+  const { database } = context;
+  await saveUnfolds(database, installationId);
+  for (const { findingId, repositoryId, finding, source } of await listNewDismissals(database, installationId)) {
+    const repository = await findRepository(database, repositoryId);
+    if (repository)
+      await saveFold(database, findingId, foldNote(source, await lessonsAbout(context, repository, finding)));
+  }
+}
+
+async function showFolds({ database, github, log }: Context, installationId: number): Promise<void> {
+  for (let fold; (fold = await nextPendingFold(database, installationId));) {
+    const content = { ...fold, closedSha: fold.closedSha ?? undefined };
+    try {
+      await editComment(github.installation(installationId), fold, fold.commentId, content);
+    } catch (error) {
+      // One locked conversation must not keep the other comments waiting.
+      if (!isPermissionError(error)) throw error;
+      log.warn({ findingId: fold.findingId }, "GitHub refused to fold or unfold a comment");
+    }
+    await markFoldShown(database, fold.findingId);
+  }
+}

@@ -1,0 +1,76 @@
+/** Which comments a vote has folded. The database is changed first, and GitHub is then made to agree. */
+
+import type { Finding } from "../core/finding.js";
+import type { Queryable } from "./database.js";
+import type { FindingState } from "./findings.js";
+import type { Ballot } from "./votes.js";
+
+export interface Dismissal {
+  findingId: number;
+  repositoryId: number;
+  finding: Finding;
+  source: Ballot["source"];
+}
+
+/** A 👎 on this very comment, unless its account has voted otherwise since. */
+const DISMISSING_VOTES = `
+  SELECT vote.id, vote.source FROM votes vote
+  WHERE vote.finding_id = findings.id AND vote.account_id IS NOT NULL AND NOT vote.useful AND NOT EXISTS (
+    SELECT FROM findings same JOIN votes later ON later.finding_id = same.id
+    WHERE same.repository_id = findings.repository_id AND same.fingerprint = findings.fingerprint
+      AND later.account_id = vote.account_id AND later.id > vote.id AND later.useful)`;
+
+const OF_INSTALLATION = "repository_id IN (SELECT id FROM repositories WHERE installation_id = $1 AND NOT archived)";
+
+/** The comments that have been voted down and are not folded yet. */
+export function listNewDismissals(database: Queryable, installationId: number): Promise<Dismissal[]> {
+  return database.query(
+    `SELECT findings.id AS "findingId", repository_id AS "repositoryId", data AS finding, first.source
+     FROM findings, LATERAL (${DISMISSING_VOTES} ORDER BY vote.id LIMIT 1) first
+     WHERE ${OF_INSTALLATION} AND comment_id IS NOT NULL AND fold_note IS NULL
+       AND findings.id IN (SELECT finding_id FROM votes WHERE NOT useful AND account_id IS NOT NULL)
+     ORDER BY first.id`,
+    [installationId],
+  );
+}
+
+export async function saveFold(database: Queryable, findingId: number, note: string): Promise<void> {
+  await database.query("UPDATE findings SET fold_note = $2, is_fold_pending = true WHERE id = $1", [findingId, note]);
+}
+
+/** For the comments whose every 👎 has been taken back. */
+export async function saveUnfolds(database: Queryable, installationId: number): Promise<void> {
+  await database.query(
+    `UPDATE findings SET fold_note = NULL, is_fold_pending = true
+     WHERE ${OF_INSTALLATION} AND fold_note IS NOT NULL AND NOT EXISTS (${DISMISSING_VOTES})`,
+    [installationId],
+  );
+}
+
+export interface PendingFold {
+  findingId: number;
+  owner: string;
+  repo: string;
+  commentId: number;
+  fingerprint: string;
+  text: string;
+  state: FindingState;
+  closedSha: string | null;
+  foldNote: string | null;
+}
+
+/** One at a time, so that each edit shows its finding's latest state. */
+export async function nextPendingFold(database: Queryable, installationId: number): Promise<PendingFold | undefined> {
+  const [fold] = await database.query<PendingFold>(
+    `SELECT findings.id AS "findingId", owner, name AS repo, comment_id AS "commentId", fingerprint,
+       comment_text AS text, state, closed_sha AS "closedSha", fold_note AS "foldNote"
+     FROM findings JOIN repositories ON repositories.id = repository_id
+     WHERE installation_id = $1 AND NOT archived AND is_fold_pending ORDER BY findings.id LIMIT 1`,
+    [installationId],
+  );
+  return fold;
+}
+
+export async function markFoldShown(database: Queryable, findingId: number): Promise<void> {
+  await database.query("UPDATE findings SET is_fold_pending = false WHERE id = $1", [findingId]);
+}

@@ -1,0 +1,124 @@
+/** Votes on findings, from reactions, replies, the dashboard and merges. */
+
+import type { Finding } from "../core/finding.js";
+import { traitsOf } from "../core/heuristics/heuristics.js";
+import type { Vote } from "../core/heuristics/votes.js";
+import type { Queryable } from "./database.js";
+
+export interface Account {
+  id: number;
+  login: string;
+}
+
+export interface Ballot {
+  findingId: number;
+  source: "reaction" | "reply" | "dashboard";
+  account: Account;
+  /** Undefined takes the vote back. */
+  useful: boolean | undefined;
+  reply?: { id: number; reason?: string };
+}
+
+/** Whether it is a new vote. A repeated one keeps its id, and with it what it taught. */
+export async function saveVote(database: Queryable, ballot: Ballot, now: Date): Promise<boolean> {
+  const { findingId, source, account, useful, reply } = ballot;
+  await database.query(
+    "DELETE FROM votes WHERE finding_id = $1 AND source = $2 AND account_id = $3 AND useful IS DISTINCT FROM $4",
+    [findingId, source, account.id, useful ?? null],
+  );
+  if (useful === undefined) return false;
+  const added = await database.query(
+    `INSERT INTO votes (finding_id, source, account_id, login, useful, reply_id, reason, created_at)
+     SELECT id, $2, $3, $4, $5, $6, $7, $8 FROM findings WHERE id = $1 ON CONFLICT DO NOTHING RETURNING id`,
+    [findingId, source, account.id, account.login, useful, reply?.id ?? null, reply?.reason ?? null, now],
+  );
+  return added.length > 0;
+}
+
+export async function deleteReplyVote(database: Queryable, repositoryId: number, replyId: number): Promise<void> {
+  await database.query(
+    "DELETE FROM votes USING findings WHERE findings.id = finding_id AND repository_id = $1 AND reply_id = $2",
+    [repositoryId, replyId],
+  );
+}
+
+/** Records, for each finding reported on a merged pull request, whether its condition was changed first. */
+export async function saveMergeEvidence(
+  database: Queryable,
+  merge: { repositoryId: number; number: number; headSha: string },
+  now: Date,
+): Promise<void> {
+  // An open finding that was last seen at an earlier commit may have been fixed since, so it shows nothing.
+  await database.query(
+    `INSERT INTO votes (finding_id, source, useful, created_at)
+     SELECT id, 'merge', state = 'fixed', $4 FROM findings
+     WHERE repository_id = $1 AND pull_number = $2 AND reported_at IS NOT NULL
+       AND (state IN ('fixed', 'silenced') OR (state = 'open' AND commit_sha = $3))
+     ORDER BY id ON CONFLICT DO NOTHING`,
+    [merge.repositoryId, merge.number, merge.headSha, now],
+  );
+}
+
+/** Who a generation is for. Private repositories learn from every vote, public ones only from votes cast in public. */
+export type Audience = "public" | "private";
+
+const TEACHING_REPOSITORIES = `ANY (ARRAY(
+  SELECT id FROM repositories WHERE installation_id = $1 AND ($2 = 'private' OR NOT is_private)))`;
+
+/** In the order they were cast. */
+export async function listTeachingVotes(
+  database: Queryable,
+  installationId: number,
+  audience: Audience,
+): Promise<Vote[]> {
+  const rows = await database.query<
+    Omit<Vote, "account" | "login"> & { account: number | null; login: string | null; finding: Finding }
+  >(
+    `SELECT vote.id, vote.repository_id AS repository, account_id AS account, login, useful, threshold,
+       data AS finding
+     FROM standing_votes vote JOIN findings ON findings.id = finding_id
+     WHERE vote.repository_id = ${TEACHING_REPOSITORIES} AND NOT set_aside AND rule <> 'custom' ORDER BY vote.id`,
+    [installationId, audience],
+  );
+  return rows.map(({ account, login, finding, ...vote }) => ({
+    ...vote,
+    account: account ?? undefined,
+    login: login ?? undefined,
+    finding: traitsOf(finding),
+  }));
+}
+
+export async function teachingVoteIds(
+  database: Queryable,
+  installationId: number,
+  audience: Audience,
+): Promise<Set<number>> {
+  const rows = await database.query<{ id: number }>(
+    `SELECT id FROM standing_votes WHERE repository_id = ${TEACHING_REPOSITORIES} AND NOT set_aside`,
+    [installationId, audience],
+  );
+  return new Set(rows.map(({ id }) => id));
+}
+
+/** The findings that someone has voted down. */
+export async function listDismissed(database: Queryable, repositoryId: number): Promise<string[]> {
+  const rows = await database.query<{ fingerprint: string }>(
+    `SELECT DISTINCT fingerprint FROM standing_votes
+     WHERE repository_id = $1 AND account_id IS NOT NULL AND NOT useful ORDER BY fingerprint`,
+    [repositoryId],
+  );
+  return rows.map(({ fingerprint }) => fingerprint);
+}
+
+/** Changes whenever a refinement could come out differently. */
+export async function digestVotes(database: Queryable, installationId: number): Promise<string> {
+  const [row] = await database.query<{ digest: string }>(
+    `SELECT md5(concat(
+       (SELECT string_agg(concat(id, is_private), ' ' ORDER BY id) FROM repositories WHERE installation_id = $1),
+       string_agg(concat(votes.id, set_aside), ' ' ORDER BY votes.id))) AS digest
+     FROM votes JOIN findings ON findings.id = finding_id JOIN repositories ON repositories.id = repository_id
+     WHERE installation_id = $1`,
+    [installationId],
+  );
+  return row?.digest ?? "";
+}
