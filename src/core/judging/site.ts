@@ -2,6 +2,7 @@
 
 import { type Block, blocksOf } from "../blocks/blocks.js";
 import type { Knowledge } from "../knowledge/knowledge.js";
+import type { Scope } from "../meaning/scope.js";
 import type { SourceFile } from "../source/source-file.js";
 import { isJunction, isUnary, withoutHints } from "../syntax/forms.js";
 import type { FunctionBody } from "../syntax/function-body.js";
@@ -15,12 +16,19 @@ export class Site {
   private blockList: Block[] | undefined;
 
   constructor(
-    readonly file: SourceFile,
+    readonly scope: Scope,
     readonly condition: Condition,
     readonly root: Expression,
-    readonly knowledge: Knowledge,
   ) {
     this.parts = partsOf(root);
+  }
+
+  get file(): SourceFile {
+    return this.scope.names.file;
+  }
+
+  get knowledge(): Knowledge {
+    return this.scope.names.knowledge;
   }
 
   get isCpp(): boolean {
@@ -33,8 +41,7 @@ export class Site {
 
   /** Undefined outside functions, in a macro's body, and in an `#else` arm that was set aside. */
   get body(): FunctionBody | undefined {
-    const extent = this.condition.tokens === this.file.tokens ? this.file.functionAt(this.condition.first) : undefined;
-    return extent && this.file.bodyOf(extent);
+    return this.scope.body;
   }
 
   get statement(): Statement | undefined {

@@ -14,7 +14,7 @@ import { T } from "../syntax/token-kinds.js";
 import type { Tokens } from "../syntax/tokens.js";
 import type { Declaration, Expression } from "../syntax/tree.js";
 
-export type Definition = Macro | Enumerator | { kind: "declaration"; declaration: Declaration; owner: string };
+export type Definition = Macro | Enumerator | { kind: "declaration"; declaration: Declaration; owner: string } | { kind: "unread" };
 
 export interface Macro {
   kind: "macro";
@@ -72,7 +72,7 @@ export function parseDefinition(parser: Parser, name: string, text: string): Def
   return declaration && { kind: "declaration", declaration, owner };
 }
 
-export function parseDeclaration(parser: Parser, name: string, text: string): Declaration | undefined {
+function parseDeclaration(parser: Parser, name: string, text: string): Declaration | undefined {
   const tokens = lex(text, /::|[<&]|^using |\bclass /.test(text) ? "cpp" : "c", undefined, true);
   if (tokens.kind(0) !== T.Using)
     return parseDeclarations(parser, tokens, 0, tokens.count - 1).find((declaration) => declaration.name === name);
