@@ -6,6 +6,7 @@ import type { Finding } from "./finding.js";
 import { linesOf } from "./judging/selection.js";
 import { Site } from "./judging/site.js";
 import type { Knowledge } from "./knowledge/knowledge.js";
+import { Scopes } from "./meaning/scopes.js";
 import { judge } from "./review.js";
 import type { Settings } from "./settings.js";
 import type { SourceFile } from "./source/source-file.js";
@@ -33,10 +34,11 @@ export interface Explanation {
 }
 
 export function explain(file: SourceFile, line: number, knowledge: Knowledge, settings: Settings): Explanation[] {
+  const scopes = new Scopes(file, knowledge, settings.target);
   return file.conditions.flatMap((condition) => {
     const [first, last] = linesOf(file, condition);
     const root = first <= line && line <= last && file.parser.parse(condition.tokens, condition.first, condition.last);
-    return root ? explainSite(new Site(file, condition, root, knowledge), first, settings) : [];
+    return root ? explainSite(new Site(scopes.around(condition), condition, root), first, settings) : [];
   });
 }
 

@@ -6,6 +6,8 @@ import { candidatesAt } from "./judging/candidates.js";
 import { isIgnored, linesOf, newConditions, type Revision } from "./judging/selection.js";
 import { Site } from "./judging/site.js";
 import type { Knowledge } from "./knowledge/knowledge.js";
+import { withDefinitionsOf } from "./meaning/names.js";
+import { Scopes } from "./meaning/scopes.js";
 import { rules } from "./rules/index.js";
 import type { Settings } from "./settings.js";
 import type { SourceFile } from "./source/source-file.js";
@@ -33,10 +35,12 @@ export function review(input: ReviewInput): Review {
   const { files, change } = input;
   const stats = { files: files.length, lines: 0, conditions: 0, unparsed: 0 };
   const result: Review = { findings: [], silenced: [], skipped: [], stats };
+  const knowledge = change ? withDefinitionsOf(files, input.knowledge) : input.knowledge;
   const chosen = change && newConditions(files, change);
 
   for (const file of files) {
     stats.lines += file.lineCount;
+    const scopes = new Scopes(file, knowledge, input.settings.target);
     // A `?:` within a condition is judged twice: as a part of it, and on its own.
     const reported = new Set<string>();
     for (const condition of file.conditions) {
@@ -50,7 +54,7 @@ export function review(input: ReviewInput): Review {
         result.skipped.push({ path: file.path, line: linesOf(file, condition)[0], reason });
         continue;
       }
-      const [finding] = judge(new Site(file, condition, root, input.knowledge), input);
+      const [finding] = judge(new Site(scopes.around(condition), condition, root), input);
       if (!finding || finding.confidence < input.settings.confidence) continue;
       const place = `${finding.line}:${finding.column}`;
       if (!reported.has(place)) (isIgnored(file, condition) ? result.silenced : result.findings).push(finding);

@@ -66,12 +66,15 @@ function definedValue(evaluation: Evaluation, definition: Definition): bigint | 
   if (definition.kind === "enumerator") return definition.value && valueIn(evaluation, definition.value);
   if (definition.kind === "macro") {
     const { body, parameters, conditional } = definition;
-    return body && !parameters && (evaluation.trustsConditional || !conditional) ? valueIn(evaluation, body) : undefined;
+    return body && !parameters && (evaluation.trustsConditional || !conditional)
+      ? valueIn(evaluation, body)
+      : undefined;
   }
   if (definition.kind !== "declaration") return undefined;
   const { qualifiers, type, initial, reference, token } = definition.declaration;
   const isShared = definition.owner === "" || qualifiers.includes("static");
-  const isFixed = (qualifiers.includes("const") || qualifiers.includes("constexpr")) && !qualifiers.includes("volatile");
+  const isFixed =
+    (qualifiers.includes("const") || qualifiers.includes("constexpr")) && !qualifiers.includes("volatile");
   if (!initial || !isFixed || !isShared || reference || type.kind !== "named") return undefined;
   // A parameter's default is no constant.
   const { body } = evaluation.scope;
@@ -90,7 +93,10 @@ function expansionValue(evaluation: Evaluation, call: Call, values: (bigint | un
   });
 }
 
-function sameFor(definitions: Definition[], valueOf: (definition: Definition) => bigint | undefined): bigint | undefined {
+function sameFor(
+  definitions: Definition[],
+  valueOf: (definition: Definition) => bigint | undefined,
+): bigint | undefined {
   const value = definitions[0] && valueOf(definitions[0]);
   return value !== undefined && definitions.slice(1).every((each) => valueOf(each) === value) ? value : undefined;
 }
@@ -103,7 +109,8 @@ function computed({ operator }: Binary, left: bigint, right: bigint): bigint | u
   if (operator === "^") return left ^ right;
   // With a negative operand, the rest depend on its width and sign.
   if (left < 0n || right < 0n) return undefined;
-  if (operator === "<<" || operator === ">>") return right > 63n ? undefined : operator === "<<" ? left << right : left >> right;
+  if (operator === "<<" || operator === ">>")
+    return right > 63n ? undefined : operator === "<<" ? left << right : left >> right;
   if (right === 0n) return undefined;
   return operator === "/" ? left / right : operator === "%" ? left % right : undefined;
 }
@@ -112,7 +119,9 @@ function computed({ operator }: Binary, left: bigint, right: bigint): bigint | u
 export function countedArray(expression: Expression): Expression | undefined {
   if (expression.kind === "call") {
     const counts = /^(?:\w*ARRAY_?(?:SIZE|LEN|LENGTH|COUNT|ELEMS)|_?countof|n_?items|\w*N_?ELEM\w*|lengthof|size)$/i;
-    return expression.args.length === 1 && counts.test(functionNameOf(expression) ?? "") ? expression.args[0] : undefined;
+    return expression.args.length === 1 && counts.test(functionNameOf(expression) ?? "")
+      ? expression.args[0]
+      : undefined;
   }
   if (expression.kind !== "binary" || expression.operator !== "/") return undefined;
   const { left, right } = expression;

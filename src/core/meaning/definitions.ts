@@ -14,7 +14,8 @@ import { T } from "../syntax/token-kinds.js";
 import type { Tokens } from "../syntax/tokens.js";
 import type { Declaration, Expression } from "../syntax/tree.js";
 
-export type Definition = Macro | Enumerator | { kind: "declaration"; declaration: Declaration; owner: string } | { kind: "unread" };
+export type Definition =
+  Macro | Enumerator | { kind: "declaration"; declaration: Declaration; owner: string } | { kind: "unread" };
 
 export interface Macro {
   kind: "macro";

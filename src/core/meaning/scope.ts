@@ -63,7 +63,9 @@ export class Scope {
     const { tokens, text } = this.names.file;
     const isApart = expression.tokens !== tokens && expression.tokens.text === text;
     if (isApart && !isConstantName(expression.name)) return [];
-    return expression.name.includes("::") ? this.qualifiedDefinitions(expression.name) : this.outerDefinitions(expression);
+    return expression.name.includes("::")
+      ? this.qualifiedDefinitions(expression.name)
+      : this.outerDefinitions(expression);
   }
 
   /** The candidates, if all of them are declarations. */

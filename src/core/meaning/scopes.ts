@@ -21,7 +21,8 @@ export class Scopes {
 
   of(extent: FunctionExtent | undefined): Scope {
     let scope = this.scopes.get(extent);
-    if (!scope) this.scopes.set(extent, (scope = new Scope(this.names, extent && this.file.bodyOf(extent), this.target)));
+    if (!scope)
+      this.scopes.set(extent, (scope = new Scope(this.names, extent && this.file.bodyOf(extent), this.target)));
     return scope;
   }
 

@@ -47,7 +47,8 @@ export function resolveType(scope: Scope, type: Type, depth = 0): ValueType | un
   if (builtIn) return builtIn;
 
   const plain = name.replace(/^(?:std)?::(?=\w+_t$)/, "");
-  if (plain.includes("<") || plain.startsWith("std::")) return /::\w+$/.test(plain) && plain.includes("<") ? undefined : { kind: "record", name };
+  if (plain.includes("<") || plain.startsWith("std::"))
+    return /::\w+$/.test(plain) && plain.includes("<") ? undefined : { kind: "record", name };
   const { names, body } = scope;
   // In a template, any name may be a parameter.
   if (body?.extent.generic && !/^(?:u?int\d+|s?size)_t$/.test(plain)) return undefined;

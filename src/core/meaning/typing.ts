@@ -74,10 +74,11 @@ function numberType(text: string): ValueType | undefined {
   const suffix = /[ul]*$/i.exec(text)![0].toLowerCase();
   const isWide = suffix.includes("ll") || value >= 1n << 32n;
   const signed = suffix.includes("u") ? false : value < 1n << 31n ? true : undefined;
-  return integer(signed, isWide ? 64 : 32, isWide || suffix.includes("l") || !signed && !suffix ? 64 : 32);
+  return integer(signed, isWide ? 64 : 32, isWide || suffix.includes("l") || (!signed && !suffix) ? 64 : 32);
 }
 
-const container = /^std::(?:w?string|string_view|basic_string|vector|array|deque|list|span|(?:unordered_)?(?:map|set))\b/;
+const container =
+  /^std::(?:w?string|string_view|basic_string|vector|array|deque|list|span|(?:unordered_)?(?:map|set))\b/;
 
 export function isStandardContainer(type: ValueType | undefined): type is ValueType & { name: string } {
   return type?.kind === "record" && container.test(type.name);
@@ -115,7 +116,9 @@ function binaryType(scope: Scope, { operator, left, right }: Binary): ValueType 
   if (one?.kind === "float" || other?.kind === "float") return one?.kind === "float" ? one : other;
   const asConstant = (side: Expression): Integer | undefined => {
     const value = scope.valueOf(side);
-    return value !== undefined && value >= 0n && value < 1n << 31n && side.kind === "name" ? integer(undefined, 32) : undefined;
+    return value !== undefined && value >= 0n && value < 1n << 31n && side.kind === "name"
+      ? integer(undefined, 32)
+      : undefined;
   };
   const [first, second] = [promoted(one) ?? asConstant(left), promoted(other) ?? asConstant(right)];
   return first && second && converted(first, second);
