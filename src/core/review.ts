@@ -1,7 +1,8 @@
 /** The pipeline: files and knowledge in, findings out. At most one finding is given for a condition. */
 
 import type { Finding, Skipped, Stats } from "./finding.js";
-import { applyHeuristics, type Heuristics } from "./heuristics/heuristics.js";
+import type { Heuristics } from "./heuristics/heuristics.js";
+import { sift } from "./heuristics/sift.js";
 import { candidatesAt } from "./judging/candidates.js";
 import { isIgnored, linesOf, newConditions, type Revision } from "./judging/selection.js";
 import { Site } from "./judging/site.js";
@@ -67,8 +68,7 @@ export function review(input: ReviewInput): Review {
 
 /** All that could be said of a condition, at any confidence, most confident first. */
 export function judge(site: Site, { settings, heuristics }: Pick<ReviewInput, "settings" | "heuristics">): Finding[] {
-  const candidates = candidatesAt(site, rules).filter(({ rule }) => settings.rules[rule] !== "off");
-  return candidates.flatMap((finding) => applyHeuristics(finding, settings, heuristics) ?? []).sort(byConfidence);
+  return sift(site, candidatesAt(site, rules), settings, heuristics).sort(byConfidence);
 }
 
 function byConfidence(one: Finding, other: Finding): number {

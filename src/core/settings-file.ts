@@ -3,7 +3,9 @@
 import { parseDocument } from "yaml";
 import { z } from "zod";
 import { Allow, Flag, Weight } from "./heuristics/entries.js";
+import { customRule } from "./heuristics/heuristics.js";
 import { expressionProblems } from "./heuristics/match.js";
+import { rules } from "./rules/index.js";
 import { defaultSettings, type Settings } from "./settings.js";
 import type { Parser } from "./syntax/parser.js";
 
@@ -24,15 +26,31 @@ const RuleState = z.union([z.enum(["on", "off", "check-run"]), z.boolean().trans
   error: "expected on, off or check-run",
 });
 
+const ruleNames = new Set([...rules.map((rule) => rule.name), customRule]);
+
+function checkRuleKeys(states: Record<string, unknown>, context: z.RefinementCtx): void {
+  for (const name of Object.keys(states)) checkRule(name, [name], context);
+}
+
+function checkRule(name: string | undefined, path: string[], context: z.RefinementCtx): void {
+  if (name !== undefined && !ruleNames.has(name))
+    context.addIssue({ code: "custom", path, message: "no rule has this name" });
+}
+
+function isMapping(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
 function settingsSchema(parser: Parser): z.ZodType<Partial<Settings>> {
-  const checkExpressions = (entry: { match?: string; rewrite?: string }, context: z.RefinementCtx): void => {
+  const checkEntry = (entry: Partial<Allow & Flag>, context: z.RefinementCtx): void => {
+    checkRule(entry.rule, ["rule"], context);
     for (const [key, message] of expressionProblems(parser, entry))
       context.addIssue({ code: "custom", path: [key], message });
   };
   return z
     .strictObject({
       ignore: z.array(z.string().min(1)),
-      rules: z.record(z.string(), RuleState),
+      rules: z.record(z.string(), RuleState).superRefine(checkRuleKeys, { when: ({ value }) => isMapping(value) }),
       confidence: z.number().min(0).max(1),
       maxComments: z.int().min(0).max(50),
       drafts: z.boolean(),
@@ -40,9 +58,9 @@ function settingsSchema(parser: Parser): z.ZodType<Partial<Settings>> {
       report: z.enum(["comments", "check-run"]),
       failOnFindings: z.boolean(),
       target: z.strictObject({ bits: z.literal([32, 64]), char: z.enum(["signed", "unsigned"]) }).partial(),
-      allow: z.array(Allow.superRefine(checkExpressions)),
-      flag: z.array(Flag.superRefine(checkExpressions)),
-      weights: z.array(Weight),
+      allow: z.array(Allow.superRefine(checkEntry)),
+      flag: z.array(Flag.superRefine(checkEntry)),
+      weights: z.array(Weight.superRefine(checkEntry)),
     })
     .partial();
 }
@@ -90,9 +108,9 @@ function readYaml(yaml: string, report: (problem: string) => void): Record<strin
     const [fault] = [...document.errors, ...document.warnings];
     if (fault) throw fault;
     const content: unknown = document.toJS() ?? {};
-    if (typeof content !== "object" || Array.isArray(content)) throw new Error("expected lines of key: value");
+    if (!isMapping(content)) throw new Error("expected lines of key: value");
     // A key whose entries are all commented out is null.
-    return Object.fromEntries(Object.entries(content as object).filter(([, value]) => value !== null));
+    return Object.fromEntries(Object.entries(content).filter(([, value]) => value !== null));
   } catch (error) {
     report(`settings were not read: ${(error as Error).message.replace(/:?\n.*/s, "")}`);
     return {};
@@ -101,7 +119,7 @@ function readYaml(yaml: string, report: (problem: string) => void): Record<strin
 
 function withoutMembers(value: unknown, isFaulty: (member: string | number) => boolean): unknown {
   if (Array.isArray(value)) return value.filter((_, index) => !isFaulty(index));
-  if (typeof value !== "object" || value === null) return value;
+  if (!isMapping(value)) return value;
   return Object.fromEntries(Object.entries(value).filter(([key]) => !isFaulty(key)));
 }
 

@@ -1,7 +1,7 @@
 /** Votes on findings, from reactions, replies, the dashboard and merges. */
 
 import type { Finding } from "../core/finding.js";
-import { traitsOf } from "../core/heuristics/heuristics.js";
+import { customRule, traitsOf } from "../core/heuristics/heuristics.js";
 import type { Vote } from "../core/heuristics/votes.js";
 import type { Queryable } from "./database.js";
 
@@ -33,6 +33,19 @@ export async function saveVote(database: Queryable, ballot: Ballot, now: Date): 
     [findingId, source, account.id, account.login, useful, reply?.id ?? null, reply?.reason ?? null, now],
   );
   return added.length > 0;
+}
+
+export async function findCommentedFinding(
+  database: Queryable,
+  repositoryId: number,
+  commentId: number,
+): Promise<{ id: number; pullNumber: number; finding: Finding; threshold: number } | undefined> {
+  const rows = await database.query<{ id: number; pullNumber: number; finding: Finding; threshold: number }>(
+    `SELECT id, pull_number AS "pullNumber", data AS finding, threshold FROM findings
+     WHERE repository_id = $1 AND comment_id = $2`,
+    [repositoryId, commentId],
+  );
+  return rows[0];
 }
 
 export async function deleteReplyVote(database: Queryable, repositoryId: number, replyId: number): Promise<void> {
@@ -77,8 +90,8 @@ export async function listTeachingVotes(
     `SELECT vote.id, vote.repository_id AS repository, account_id AS account, login, useful, threshold,
        data AS finding
      FROM standing_votes vote JOIN findings ON findings.id = finding_id
-     WHERE vote.repository_id = ${TEACHING_REPOSITORIES} AND NOT set_aside AND rule <> 'custom' ORDER BY vote.id`,
-    [installationId, audience],
+     WHERE vote.repository_id = ${TEACHING_REPOSITORIES} AND NOT set_aside AND rule <> $3 ORDER BY vote.id`,
+    [installationId, audience, customRule],
   );
   return rows.map(({ account, login, finding, ...vote }) => ({
     ...vote,

@@ -1,7 +1,7 @@
 /** Applies heuristics, written or learnt, to what the rules found. */
 
 import ignore, { type Ignore } from "ignore";
-import type { Finding } from "../finding.js";
+import type { Finding, Span } from "../finding.js";
 import type { Settings } from "../settings.js";
 import type { Selector, Weight } from "./entries.js";
 
@@ -14,6 +14,9 @@ export interface Heuristics {
 }
 
 export const noHeuristics: Heuristics = { allow: [], weights: [], demoted: [] };
+
+/** The rule of the findings that `flag` entries give. */
+export const customRule = "custom";
 
 /** What a selector looks at. The confidence is the rule's own. */
 export type Traits = Pick<Finding, "rule" | "pattern" | "names" | "path" | "fingerprint" | "confidence">;
@@ -45,6 +48,11 @@ export function applyHeuristics(
 export function isCheckRunOnly(rule: string, settings: Settings, heuristics: Heuristics = noHeuristics): boolean {
   const state = settings.rules[rule];
   return state === undefined ? heuristics.demoted.includes(rule) : state === "check-run";
+}
+
+export function isOverlapping(one: Span, other: Span): boolean {
+  const precedes = (a: Span, b: Span): boolean => (a.endLine - b.line || a.endColumn - b.column) <= 0;
+  return !precedes(one, other) && !precedes(other, one);
 }
 
 export function selects(selector: Selector, finding: Traits): boolean {

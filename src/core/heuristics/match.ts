@@ -7,6 +7,8 @@ import { type Binary, childrenOf, type Expression, isSame, keyOf, partsOf, textO
 export type Bindings = ReadonlyMap<string, Expression>;
 
 export interface Match {
+  /** The node of the tree, of which `part` is all, or the last operands. */
+  whole: Expression;
   part: Expression;
   bindings: Bindings;
 }
@@ -16,13 +18,13 @@ export function findMatches(template: Expression, expression: Expression): Match
   return partsOf(expression).flatMap((whole) => {
     for (const part of [tailOf(template, whole), whole]) {
       const [bindings] = unify(template, part, new Map());
-      if (bindings) return [{ part, bindings }];
+      if (bindings) return [{ whole, part, bindings }];
     }
     return [];
   });
 }
 
-export function isPlaceholder(name: string): boolean {
+function isPlaceholder(name: string): boolean {
   return /^\$\w+$/.test(name);
 }
 
