@@ -3,5 +3,6 @@
 import { feedbackJobs } from "./feedback/index.js";
 import type { Job } from "./job.js";
 import { syncInstallationJob } from "./repositories.js";
+import { reviewJobs } from "./review/index.js";
 
-export const jobs: readonly Job<unknown>[] = [syncInstallationJob, ...feedbackJobs];
+export const jobs: readonly Job<unknown>[] = [syncInstallationJob, ...reviewJobs, ...feedbackJobs];

@@ -2,6 +2,7 @@
 
 import type { Logger } from "pino";
 import type { GitHub } from "../github/client.js";
+import type { Judge } from "../runtime/judge.js";
 import type { Database } from "../store/database.js";
 import type { Config, Credentials } from "./config.js";
 import type { Metrics } from "./metrics.js";
@@ -37,6 +38,7 @@ export interface Context {
   credentials: Credentials;
   database: Database;
   github: GitHub;
+  judge: Judge;
   queue: JobQueue;
   log: Logger;
   metrics: Metrics;

@@ -8,6 +8,8 @@ export interface PullRequestKey {
 }
 
 export interface Progress {
+  /** As of the last run that began to write. */
+  headSha: string | null;
   requests: number;
   requestedSha: string | null;
   startedRun: string | null;
@@ -17,6 +19,7 @@ export interface Progress {
 }
 
 export const noProgress: Progress = {
+  headSha: null,
   requests: 0,
   requestedSha: null,
   startedRun: null,
@@ -32,7 +35,7 @@ export async function findProgress(
   numbers: readonly number[],
 ): Promise<Map<number, Progress>> {
   const rows = await database.query<Progress & { number: number }>(
-    `SELECT number, requests, requested_sha AS "requestedSha", started_run AS "startedRun",
+    `SELECT number, head_sha AS "headSha", requests, requested_sha AS "requestedSha", started_run AS "startedRun",
        finished_run AS "finishedRun", sends, sending_since AS "sendingSince"
      FROM pull_requests WHERE repository_id = $1 AND number = ANY ($2::integer[])`,
     [repositoryId, numbers],

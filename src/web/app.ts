@@ -8,6 +8,7 @@ import type { Context } from "../jobs/job.js";
 import { Metrics } from "../jobs/metrics.js";
 import { openQueues, type Queues } from "../jobs/queues.js";
 import { startWorkers } from "../jobs/workers.js";
+import { Judge } from "../runtime/judge.js";
 import { openDatabase, type Database } from "../store/database.js";
 import { healthRoute } from "./health.js";
 import { listen, pathOf, sendText, type Route } from "./server.js";
@@ -48,6 +49,8 @@ export async function startApp({ config, log, serves, workers, now = () => new D
     cleanUps.push(() => database.close());
     const queues = await openQueues(config, database, log);
     cleanUps.push(() => queues.close());
+    const judge = new Judge({ onFailure: (err) => log.error({ err }, "the engine failed") });
+    cleanUps.push(() => judge.close());
     let stopWorkers = async (): Promise<void> => {};
     cleanUps.push(() => stopWorkers());
 
@@ -60,7 +63,7 @@ export async function startApp({ config, log, serves, workers, now = () => new D
       const github = createGitHub({ ...credentials, ...config.timing.github });
       const queue = queues.forDelivery();
       const stopping = stop.signal;
-      const context: Context = { config, credentials, database, github, queue, log, metrics, now, stopping };
+      const context: Context = { config, credentials, database, github, judge, queue, log, metrics, now, stopping };
       if (serves === "everything") routes.splice(0, routes.length, health, await webhookRoute(context, queues));
       if (workers) stopWorkers = startWorkers(jobs, queues, context);
       app.context = context;

@@ -177,6 +177,12 @@ export class Repository {
     await this.emit("check_run", { action: "rerequested", check_run: completeAs("check-run", checkRunView(run)) });
   }
 
+  /** Presses one of the check run's own buttons. */
+  async requestAction(run: CheckRun, identifier: string): Promise<void> {
+    const details = { check_run: completeAs("check-run", checkRunView(run)), requested_action: { identifier } };
+    await this.emit("check_run", { action: "requested_action", ...details });
+  }
+
   async rerunSuite(sha: string): Promise<void> {
     const suite = {
       id: this.id,

@@ -1,0 +1,114 @@
+/** Reviews a pull request as it is now: read, examine, plan, send. */
+
+import { setTimeout as sleep } from "node:timers/promises";
+import { failedResult, waitingResult } from "../../github/check-result.js";
+import { statusOf } from "../../github/errors.js";
+import { type PullRequest, readPullRequest } from "../../github/pull-requests.js";
+import { listOwnComments } from "../../github/reviews.js";
+import { listFindings } from "../../store/findings.js";
+import { findProgress, noProgress, type Progress } from "../../store/pull-requests.js";
+import { type Context, type Job, Postponed } from "../job.js";
+import { ensureRepository, type RepositoryJobData } from "../repositories.js";
+import { examine } from "./examine.js";
+import { groundsFor } from "./grounds.js";
+import { planReview } from "./plan.js";
+import { hasFailed, isUpToDate, runOf, stopped } from "./run.js";
+import { type Attempt, ensureUnchanged, send, sendCheckRunAlone } from "./send.js";
+
+export interface ReviewJobData extends RepositoryJobData {
+  number: number;
+  /** Where to report a failure if even the pull request cannot be read. The head may have moved since. */
+  lastKnownSha?: string;
+}
+
+export const reviewJob: Job<ReviewJobData> = {
+  name: "review",
+  lane: "reviews",
+  key: ({ repositoryId, number }) => `${repositoryId}-${number}`,
+  run: reviewPullRequest,
+  onFinalFailure: reportFailure,
+};
+
+/** GitHub gives up on a request after 10 s, so by then a review whose sender has died is either there or not. */
+const longestSendMs = 12_000;
+
+async function reviewPullRequest(data: ReviewJobData, context: Context): Promise<void> {
+  const startedAt = performance.now();
+  const { database, github } = context;
+  const { installationId, repositoryId, number } = data;
+  const repository = await ensureRepository(context, data);
+  if (!repository || repository.archived) return;
+
+  // Read before anything on GitHub, so that `startSending` notices any review that this attempt has not seen.
+  const progress = await progressOf(context, data);
+  const waitMs = (progress.sendingSince?.getTime() ?? 0) + longestSendMs - context.now().getTime();
+  if (waitMs > 0) throw new Postponed(waitMs);
+
+  const octokit = github.installation(installationId);
+  const pull = await readPullRequest(octokit, { owner: repository.owner, repo: repository.name }, number);
+  // After a rename that we have not heard of, the old name may belong to another repository.
+  if (pull?.repository.id !== repositoryId || isUpToDate(pull, progress)) return;
+
+  const key = { repositoryId, number };
+  const stored = await listFindings(database, key);
+  const open = stored.filter((row) => row.state === "open");
+  // A closed pull request gets no comments, but its last push may have fixed some.
+  if (!pull.isOpen && open.length === 0) return;
+
+  const run = pull.isOpen ? runOf(pull, progress) : stopped(runOf(pull, progress), "closed");
+  const attempt: Attempt = { context, octokit, key, repository: pull.repository, headSha: pull.headSha, run, progress };
+  const grounds = await groundsFor(context, { ...pull.repository, installationId }, pull.baseRef);
+  if (progress.requestedSha !== pull.headSha) {
+    const { review, drafts } = grounds.settings;
+    const stop = review === "on-demand" ? review : pull.isDraft && !drafts ? "draft" : undefined;
+    if (stop) return sendCheckRunAlone({ ...attempt, run: stopped(runOf(pull, progress), stop) }, waitingResult(stop));
+  }
+
+  const [examination, posted] = await Promise.all([
+    examine(octokit, context.judge, pull, grounds, stored),
+    pull.reviewComments > 0 || progress.sends > 0 ? ownComments(attempt, pull) : [],
+  ]);
+  const situation = { pull, grounds, examination, stored, posted };
+  const plan = planReview(situation);
+
+  // One push is often followed by another, and only the last of them should get a review.
+  const wasPushedTo = (progress.headSha ?? data.lastKnownSha) !== pull.headSha;
+  if (wasPushedTo && plan.comments.length > 0) await sleep(2 * github.writeGapMs);
+  await ensureUnchanged(octokit, pull);
+  await send(attempt, situation, plan);
+
+  context.metrics.reviewSeconds.observe((performance.now() - startedAt) / 1000);
+  const counts = {
+    files: examination.stats.files,
+    findings: examination.findings.length,
+    comments: plan.comments.length,
+  };
+  context.log.info({ repositoryId, number, ...counts }, "pull request reviewed");
+}
+
+async function reportFailure(data: ReviewJobData, context: Context, error: unknown): Promise<void> {
+  const { installationId, repositoryId, number } = data;
+  const stored = await ensureRepository(context, data);
+  if (!stored) return;
+  const octokit = context.github.installation(installationId);
+  const repository = { owner: stored.owner, repo: stored.name };
+  const progress = await progressOf(context, data);
+  const pull = await readPullRequest(octokit, repository, number).catch((cause: unknown) => {
+    if (!data.lastKnownSha) throw cause;
+    return undefined;
+  });
+  const headSha = pull?.headSha ?? data.lastKnownSha;
+  if (!headSha || (pull && (isUpToDate(pull, progress) || hasFailed(pull, progress)))) return;
+
+  const run = stopped(pull ? runOf(pull, progress) : headSha, "failed");
+  const attempt = { context, octokit, key: { repositoryId, number }, repository, headSha, run, progress };
+  await sendCheckRunAlone(attempt, failedResult(statusOf(error)));
+}
+
+async function progressOf({ database }: Context, { repositoryId, number }: ReviewJobData): Promise<Progress> {
+  return (await findProgress(database, repositoryId, [number])).get(number) ?? noProgress;
+}
+
+async function ownComments({ context, octokit }: Attempt, pull: PullRequest): ReturnType<typeof listOwnComments> {
+  return listOwnComments(octokit, pull, (await context.github.identity()).login);
+}
