@@ -1,0 +1,25 @@
+/** What all text output shares: colour, safe text and counts. */
+
+import picocolors from "picocolors";
+
+const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
+const isForced = Boolean(FORCE_COLOR) && FORCE_COLOR !== "0";
+
+export const colours = picocolors.createColors(
+  !NO_COLOR && (isForced || (process.stdout.isTTY === true && TERM !== "dumb")),
+);
+
+/** Source text and file names must not move the cursor, reorder a line or start a new one. */
+export function printable(text: string): string {
+  return text.replace(/(?!\t)[\p{Cc}\p{Bidi_Control}]/gu, "\uFFFD");
+}
+
+/** "1 file", "1,200 files". */
+export function counted(count: number, noun: string): string {
+  return `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** `toLocaleString` would spend 20 ms on loading its data. */
+export function grouped(count: number): string {
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
+}
