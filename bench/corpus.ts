@@ -15,6 +15,8 @@ const options = new Command("bench:corpus")
   )
   .option("--fresh", "let `all` include the projects that are first run after tuning")
   .option("--project <names...>", "only these projects")
+  .option("--confidence <number>", "the least confidence that is reported (default: iffy's own)")
+  .option("--rule <names...>", "only these rules' findings")
   .option("--no-learning", "learn nothing from the project, which leaves the base model")
   .option("--unjudged", "print the findings that have no verdict, with their code")
   .option("--noise", "print the findings judged not worth acting on, with their code")
@@ -24,6 +26,8 @@ const options = new Command("bench:corpus")
     part?: string;
     fresh?: true;
     project?: string[];
+    confidence?: string;
+    rule?: string[];
     learning: boolean;
     unjudged?: true;
     noise?: true;
@@ -43,7 +47,11 @@ if (!printsCode) printNoise(runs);
 else for (const run of runs) printFindings({ ...run, findings: run.findings.filter(isAskedFor) }, options.context);
 
 function checkAll(flags: string[]): Run[] {
-  return projects.map((project) => checkProject(project, flags));
+  const threshold = options.confidence === undefined ? [] : ["--confidence", options.confidence];
+  return projects.map((project) => {
+    const run = checkProject(project, [...flags, ...threshold]);
+    return { ...run, findings: run.findings.filter(({ rule }) => options.rule?.includes(rule) ?? true) };
+  });
 }
 
 function isAskedFor({ verdict }: JudgedFinding): boolean {

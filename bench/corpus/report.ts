@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { excerpt } from "../excerpt.js";
 import { countAndShare, groupBy, percent, printTable, type Row, sum } from "../tables.js";
 import { folderOf, type JudgedFinding, type Run } from "./projects.js";
 
@@ -79,7 +80,7 @@ function countVerdicts(findings: JudgedFinding[]): { judged: number; useful: num
 }
 
 function bandOf({ confidence }: JudgedFinding): string {
-  const twentieths = Math.floor(confidence * 20);
+  const twentieths = Math.min(19, Math.floor(confidence * 20));
   return `${(twentieths / 20).toFixed(2)} to ${((twentieths + 1) / 20).toFixed(2)}`;
 }
 
@@ -93,11 +94,6 @@ export function printFindings({ project, findings }: Run, contextLines: number):
   for (const { path, line, endLine, rule, message, evidence } of inFileOrder) {
     console.log(`\n${JSON.stringify({ project: project.name, path, line, rule })}`);
     console.log(evidence ? `${message} (${evidence})` : message);
-    const lines = readFileSync(join(folderOf(project), path), "utf8").split("\n");
-    const last = Math.min(lines.length, endLine + Math.ceil(contextLines / 2));
-    for (let at = Math.max(1, line - contextLines); at <= last; at++) {
-      const text = lines[at - 1]!.trimEnd().replaceAll("\t", "    ").replaceAll("    ", " ");
-      if (text !== "") console.log(`${at >= line && at <= endLine ? ">" : " "} ${text}`);
-    }
+    console.log(excerpt(readFileSync(join(folderOf(project), path), "utf8"), { line, endLine }, ">", contextLines));
   }
 }

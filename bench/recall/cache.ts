@@ -1,0 +1,62 @@
+/** Keeps what was learnt from each commit on disk, in one folder for each version of the code that learnt it. */
+
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { deserialize, serialize } from "node:v8";
+
+/** More than one, so that going back to a branch, or undoing an experiment, costs nothing. */
+const KEPT_VERSIONS = 4;
+
+export class VersionedCache<Value> {
+  /** How many values came from another version. */
+  staleReads = 0;
+  private readonly folder: string;
+
+  /** With `allowsStale`, a value that this version lacks is taken from the newest version that has it. */
+  constructor(
+    private readonly root: string,
+    version: string,
+    private readonly allowsStale: boolean,
+  ) {
+    this.folder = join(root, version);
+    mkdirSync(root, { recursive: true });
+  }
+
+  async get(name: string, compute: () => Promise<Value>): Promise<Value> {
+    const folders = [this.folder, ...(this.allowsStale ? this.newestFirst() : [])];
+    const folder = folders.find((each) => existsSync(join(each, name)));
+    if (folder !== undefined) {
+      if (folder !== this.folder) this.staleReads++;
+      return deserialize(readFileSync(join(folder, name))) as Value;
+    }
+    const value = await compute();
+    const unfinished = join(this.folder, `${name}.${process.pid}`);
+    mkdirSync(this.folder, { recursive: true });
+    writeFileSync(unfinished, serialize(value));
+    renameSync(unfinished, join(this.folder, name));
+    for (const old of this.newestFirst().slice(KEPT_VERSIONS)) {
+      if (old !== this.folder) rmSync(old, { recursive: true, force: true });
+    }
+    return value;
+  }
+
+  private newestFirst(): string[] {
+    const folders = readdirSync(this.root).map((version) => join(this.root, version));
+    return folders.sort((a, b) => statSync(b).mtimeMs - statSync(a).mtimeMs);
+  }
+}
+
+/** A hash of TypeScript modules and of all the project's code that they import, other than for its types. */
+export function codeVersion(modules: URL[]): string {
+  const hash = createHash("sha1");
+  const seen = new Set(modules.map(String));
+  for (const module of seen) {
+    const source = readFileSync(new URL(module), "utf8");
+    hash.update(source);
+    for (const [, path] of source.matchAll(/^(?:import|export) (?!type )[^;]*?from "(\.[^"]*)\.js"/gm)) {
+      seen.add(new URL(`${path}.ts`, module).href);
+    }
+  }
+  return hash.digest("hex").slice(0, 12);
+}
