@@ -83,7 +83,7 @@ export function waitingResult(cause: "draft" | "on-demand"): CheckResult {
 }
 
 /** Neutral whatever the settings say: iffy's own trouble never blocks a merge. */
-export function failedResult(status: number | undefined): CheckResult {
+export function failedResult(status?: number): CheckResult {
   const cause = status === undefined ? "iffy kept failing" : `GitHub kept answering with status ${status}`;
   return {
     conclusion: "neutral",

@@ -1,0 +1,88 @@
+/** Replays a project's commits as pull requests through the whole App: how much iffy says, how soon, and at what cost. */
+
+import { Command } from "commander";
+import { failedResult } from "../src/github/check-result.js";
+import { startHarness } from "../test/app/harness.js";
+import { chooseHistory, type Choice } from "./replay/history.js";
+import { replay, type Replayed } from "./replay/replay.js";
+import { printTable, sum } from "./tables.js";
+
+const options = new Command("bench:replay")
+  .option("--project <name>", "a name in corpus.json, or owner/name", "curl")
+  .option("--from <commit>", "start after this commit (default: the pin; without one, the latest commits)")
+  .option("--commits <count>", "how many commits", Number, 200)
+  .option("--refactorings", "only commits whose subjects call them refactorings")
+  .option("--settings <yaml>", "the organisation's iffy.yml, such as 'confidence: 0.5'")
+  .option("--comments", "print every comment, with its code")
+  .option("--check-runs", "print every check run that has something to list")
+  .parse()
+  .opts<Choice & { settings?: string; comments?: true; checkRuns?: true }>();
+
+const history = chooseHistory(options);
+const harness = await startHarness();
+try {
+  const results: Replayed[] = [];
+  for await (const result of replay(harness, history, options.settings)) {
+    results.push(result);
+    if (options.comments) await printComments(result);
+    if (options.checkRuns) printCheckRun(result);
+  }
+  printSummary(results);
+} finally {
+  await harness.app.close();
+}
+
+async function printComments({ commit, pull }: Replayed): Promise<void> {
+  for (const { path, originalLine: line, body } of pull.comments) {
+    const lines = (await pull.repository.read(path, commit.sha))!.split("\n");
+    const shown = lines.map((text, index) => `${index + 1 === line ? ">" : " "} ${text}`);
+    const code = shown.slice(Math.max(0, line - 9), line + 4).join("\n");
+    console.log(`\n=== ${commit.sha.slice(0, 10)} ${path}:${line} (${commit.subject})\n${code}\n\n${body}`);
+  }
+}
+
+function printCheckRun({ commit, pull }: Replayed): void {
+  const { title, summary, text } = pull.checkRun!.output;
+  if (text) console.log(`\n=== ${commit.sha.slice(0, 10)} (${commit.subject})\n${title}\n\n${summary}\n\n${text}`);
+}
+
+function printSummary(results: Replayed[]): void {
+  const withSource = results.filter(({ sourceFiles }) => sourceFiles > 0);
+  const comments = sum(results, ({ pull }) => pull.comments.length);
+  const faults = {
+    "Over 12 calls plus two a file": results.filter(({ calls, sourceFiles }) => calls > 12 + 2 * sourceFiles).length,
+    "Rejected anchors": harness.github.rejectedReviews.length,
+    "Failed reviews": results.filter(({ pull }) => pull.checkRun!.output.title === failedResult().title).length,
+    "Warnings and errors logged": harness.app.problems().length,
+  };
+  printTable(
+    `${history.name}, ${history.commits[0]!.sha.slice(0, 10)} to ${history.commits.at(-1)!.sha.slice(0, 10)}`,
+    ["", "Count"],
+    [
+      ["Pull requests", results.length],
+      ["With C or C++", withSource.length],
+      ["With a comment", results.filter(({ pull }) => pull.comments.length > 0).length],
+      ["Comments", comments],
+      ["Comments per pull request", (comments / results.length).toFixed(3)],
+      ...Object.entries(faults),
+    ],
+  );
+  printTable(
+    "For each pull request. Times include the fake GitHub's own, but no pause between writes.",
+    ["", "p50", "p99", "Most"],
+    [
+      ["Webhook to review, ms", ...percentiles(results.map(({ ms }) => ms))],
+      ["The same, with C or C++", ...percentiles(withSource.map(({ ms }) => ms))],
+      ["API calls", ...percentiles(results.map(({ calls }) => calls))],
+      ["C and C++ files", ...percentiles(results.map(({ sourceFiles }) => sourceFiles))],
+    ],
+  );
+  for (const problem of [...harness.github.rejectedReviews, ...harness.app.problems()].slice(0, 10))
+    console.error(problem);
+  if (Object.values(faults).some(Boolean)) process.exitCode = 1;
+}
+
+function percentiles(values: number[]): number[] {
+  const sorted = values.toSorted((one, other) => one - other);
+  return [0.5, 0.99, 1].map((share) => Math.round(sorted[Math.ceil(share * sorted.length) - 1] ?? 0));
+}
