@@ -16,5 +16,10 @@ export function addCommands(program: Command): void {
     .description("Runs the App's jobs only, as one of any number of workers.")
     .option("--port <port>", "serve /healthz, /readyz and /metrics there")
     .action(lazy(() => import("./worker.js")));
+  program
+    .command("doctor")
+    .description("Checks the App's credentials, permissions, database, queue and recent deliveries.")
+    .addHelpText("after", "\nRun it in the folder and environment of `iffy serve`. It exits with 1 if a check fails.")
+    .action(lazy(() => import("./doctor.js")));
   program.addHelpText("after", "\nExit codes: 0 nothing found, 1 findings, 2 error.");
 }

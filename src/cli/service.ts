@@ -3,11 +3,14 @@
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { createLog } from "../jobs/log.js";
-import { nextStep, startApp, type AppOptions } from "../web/app.js";
+import { startApp, type AppOptions } from "../web/app.js";
 import { within } from "../web/deadline.js";
 
 /** Under the 30 s after which Kubernetes, and our Compose file, kill a process. */
 const graceMs = 25_000;
+
+const awaitingSetup =
+  "iffy has no GitHub App yet. This worker starts once the set-up page of `iffy serve` has saved one in IFFY_DATA_DIR.";
 
 /** With what a `.env` file in the working directory adds, as in Probot. */
 export function readEnvironment(): NodeJS.ProcessEnv {
@@ -25,7 +28,9 @@ export async function runUntilStopped(options: Omit<AppOptions, "log">): Promise
   const stopAsked = Promise.race([once(process, "SIGTERM"), once(process, "SIGINT")]);
   const app = await startApp({ ...options, log });
   log.info({ url: app.url || undefined, workers: options.workers }, "iffy is running");
-  if (!app.context) console.error(nextStep);
+  if (app.setupUrl)
+    console.error(`\nTo set iffy up, open this one-time link, and give it to nobody:\n\n  ${app.setupUrl}\n`);
+  else if (!app.context) console.error(`\n${awaitingSetup}\n`);
 
   await stopAsked;
   log.info("iffy is stopping");

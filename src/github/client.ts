@@ -46,7 +46,7 @@ export interface RepositoryName {
 }
 
 /** Octokit would print every failed call to the console, with its path, and a 404 is often the expected answer. */
-const silent = { debug() {}, info() {}, warn() {}, error() {} };
+export const silent = { debug() {}, info() {}, warn() {}, error() {} };
 
 export function createGitHub(options: GitHubOptions): GitHub {
   const { appId, privateKey, timeoutMs = 30_000, writeGapMs = 1000, backOffMs = 60_000 } = options;

@@ -34,9 +34,14 @@ export async function readInstallation(github: GitHub, id: number): Promise<Inst
   const { account, suspended_at } = response.data;
   return {
     id,
-    account: account && "login" in account ? account.login : (account?.slug ?? ""),
+    account: accountName(account),
     suspended: !!suspended_at,
   };
+}
+
+/** An enterprise has a slug where users and organisations have a login. */
+export function accountName(account: { login: string } | { slug: string } | null): string {
+  return account && "login" in account ? account.login : (account?.slug ?? "");
 }
 
 export async function readRepositories(github: GitHub, installationId: number): Promise<RepositoryState[]> {

@@ -40,6 +40,8 @@ export const Credentials = z.object({
   clientId: z.string().optional(),
   clientSecret: z.string().optional(),
   apiUrl: z.string(),
+  /** As it was registered. `IFFY_PUBLIC_URL` overrides it. */
+  publicUrl: z.string().optional(),
 });
 export type Credentials = z.infer<typeof Credentials>;
 
@@ -63,7 +65,7 @@ const Environment = z.object({
   REDIS_URL: z.url({ protocol: /^rediss?$/, error: "expected a redis:// or rediss:// URL" }).optional(),
   IFFY_REDIS_PREFIX: z.string().default("iffy"),
   IFFY_DATA_DIR: z.string().default(".iffy"),
-  IFFY_PUBLIC_URL: webUrl.optional(),
+  IFFY_PUBLIC_URL: webUrl.refine((url) => new URL(url).pathname === "/", "expected an address with no path").optional(),
   IFFY_POLL_SECONDS: z.coerce.number("expected a number of seconds").positive().default(60),
 });
 type Environment = z.infer<typeof Environment>;

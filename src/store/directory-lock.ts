@@ -11,6 +11,8 @@ import { connect, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 
+export class DirectoryInUse extends Error {}
+
 /** Returns the function that unlocks. */
 export async function lockDirectory(directory: string): Promise<() => Promise<void>> {
   const ownName = `lock-${randomBytes(6).toString("hex")}`;
@@ -28,7 +30,7 @@ export async function lockDirectory(directory: string): Promise<() => Promise<vo
     for (const name of await readdir(directory)) {
       if (!name.startsWith("lock-") || name === ownName) continue;
       if (await isListening(join(shortcut, name))) {
-        throw new Error(
+        throw new DirectoryInUse(
           `another iffy process is using the embedded database in ${directory}. ` +
             "Stop it first, or set DATABASE_URL to run several processes on Postgres.",
         );

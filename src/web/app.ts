@@ -10,9 +10,13 @@ import { openQueues, type Queues } from "../jobs/queues.js";
 import { startWorkers } from "../jobs/workers.js";
 import { Judge } from "../runtime/judge.js";
 import { openDatabase, type Database } from "../store/database.js";
+import { dashboardRoute } from "./dashboard/dashboard.js";
 import { healthRoute } from "./health.js";
-import { listen, pathOf, sendText, type Route } from "./server.js";
-import { webhookPath, webhookRoute } from "./webhooks.js";
+import { assetRoute } from "./pages/assets.js";
+import { listen } from "./server.js";
+import { watchCredentials } from "./setup/saved-credentials.js";
+import { createSetup } from "./setup/setup.js";
+import { webhookRoute } from "./webhooks.js";
 
 export interface AppOptions {
   config: Config;
@@ -30,8 +34,8 @@ export interface App {
   metrics: Metrics;
   /** Absent until there are credentials. */
   context?: Context;
-  /** Starts webhooks and workers. */
-  activate(this: void, credentials: Credentials): Promise<void>;
+  /** The one-time link, if this process started without credentials and serves pages. */
+  setupUrl?: string;
   /** Finishes the requests and jobs that have begun. */
   close(this: void): Promise<void>;
 }
@@ -55,35 +59,36 @@ export async function startApp({ config, log, serves, workers, now = () => new D
     cleanUps.push(() => stopWorkers());
 
     const metrics = new Metrics();
-    const app: App = { url: "", database, queues, metrics, activate, close };
+    const app: App = { url: "", database, queues, metrics, close };
+    let activation: Promise<void> | undefined;
+    const activateOnce = (credentials: Credentials): Promise<void> => (activation ??= activate(credentials));
+    const setup = serves === "everything" && !config.credentials ? createSetup(config, activateOnce) : undefined;
     const health = healthRoute(app);
-    const routes = serves === "everything" ? [health, awaitingCredentials] : [health];
+    const routes = setup ? [health, assetRoute, setup.route] : [health];
 
     async function activate(credentials: Credentials): Promise<void> {
       const github = createGitHub({ ...credentials, ...config.timing.github });
       const queue = queues.forDelivery();
       const stopping = stop.signal;
       const context: Context = { config, credentials, database, github, judge, queue, log, metrics, now, stopping };
-      if (serves === "everything") routes.splice(0, routes.length, health, await webhookRoute(context, queues));
+      if (serves === "everything") {
+        const webhooks = await webhookRoute(context, queues);
+        routes.splice(0, routes.length, health, webhooks, assetRoute, dashboardRoute(context));
+      }
       if (workers) stopWorkers = startWorkers(jobs, queues, context);
       app.context = context;
     }
 
     if (config.credentials) await activate(config.credentials);
+    else watchCredentials(config.dataDirectory, activateOnce, { log, stopping: stop.signal });
     if (serves === "nothing") return app;
     const server = await listen(routes, config, log);
     cleanUps.push(() => server.close());
     app.url = server.url;
+    app.setupUrl = setup && (config.publicUrl ?? server.url) + setup.path;
     return app;
   } catch (error) {
     await close();
     throw error;
   }
 }
-
-export const nextStep =
-  "iffy has no GitHub App yet. Register one with the permissions in app.yml, then set APP_ID, PRIVATE_KEY_PATH and " +
-  "WEBHOOK_SECRET and start again.";
-
-const awaitingCredentials: Route = (request, response) =>
-  ["/", webhookPath].includes(pathOf(request)) && sendText(response, 503, nextStep);

@@ -27,13 +27,15 @@ export class Webhooks {
   /** Finished attempts, oldest first. */
   readonly deliveries: Delivery[] = [];
   timeoutMs = 10_000;
+  /** The switch in the App's settings. */
+  active = true;
   private mode: "send" | "drop" | "skip" = "send";
   private held?: Message[];
 
   constructor(private readonly github: FakeGitHub) {}
 
   async send(event: string, payload: Payload): Promise<Delivery | undefined> {
-    if (this.mode === "skip") return undefined;
+    if (!this.active || this.mode === "skip") return undefined;
     const message: Message = {
       guid: randomUUID(),
       event,

@@ -54,6 +54,7 @@ export function findPage(request: Request): (() => Answer | Promise<Answer>) | u
 
 export function registerApp(github: FakeGitHub, { manifest, owner }: Registration): void {
   github.webhookUrl = manifest.hook_attributes.url;
+  github.webhooks.active = manifest.hook_attributes.active ?? true;
   Object.assign(github.app, {
     owner,
     slug: (manifest.name ?? "app").toLowerCase().replace(/\W+/g, "-"),

@@ -1,0 +1,38 @@
+/** The dashboard's sums. Each takes the repositories that its reader may see. */
+
+import type { Queryable } from "./database.js";
+
+/** `count` stretches of `seconds` each. */
+export interface Periods {
+  start: Date;
+  seconds: number;
+  count: number;
+}
+
+/** What happened to one rule's findings in one period. */
+export interface Activity {
+  rule: string;
+  period: number;
+  found: number;
+  fixed: number;
+  useful: number;
+  notUseful: number;
+}
+
+const periodOf = (time: string): string => `floor((date_part('epoch', ${time}) - $3) / $4)::integer`;
+
+/** A rule and period can come several times, each with a part of the sums. */
+export function listActivity(database: Queryable, repositoryIds: number[], periods: Periods): Promise<Activity[]> {
+  return database.query(
+    `SELECT rule, ${periodOf("created_at")} AS period, count(*) AS found, 0 AS fixed, 0 AS useful, 0 AS "notUseful"
+     FROM findings WHERE repository_id = ANY ($1) AND created_at >= $2 GROUP BY 1, 2
+     UNION ALL
+     SELECT rule, ${periodOf("closed_at")}, 0, count(*), 0, 0
+     FROM findings WHERE repository_id = ANY ($1) AND state = 'fixed' AND closed_at >= $2 GROUP BY 1, 2
+     UNION ALL
+     SELECT rule, ${periodOf("vote.created_at")}, 0, 0, count(*) FILTER (WHERE useful), count(*) FILTER (WHERE NOT useful)
+     FROM standing_votes vote JOIN findings ON findings.id = finding_id
+     WHERE vote.repository_id = ANY ($1) AND account_id IS NOT NULL AND vote.created_at >= $2 GROUP BY 1, 2`,
+    [repositoryIds, periods.start, periods.start.getTime() / 1000, periods.seconds],
+  );
+}

@@ -1,0 +1,44 @@
+/** Numbers, dates and the engine's messages, for reading. Times are in UTC, as the server does not know the reader's. */
+
+import type { VNode } from "preact";
+
+const numbers = new Intl.NumberFormat("en");
+const days = new Intl.DateTimeFormat("en-GB", { day: "numeric", month: "short", timeZone: "UTC" });
+const dates = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeZone: "UTC" });
+
+export function grouped(count: number): string {
+  return numbers.format(count);
+}
+
+export function counted(count: number, one: string, many = `${one}s`): string {
+  return `${grouped(count)} ${count === 1 ? one : many}`;
+}
+
+export function percent(share: number): string {
+  return `${Math.round(share * 100)}%`;
+}
+
+export function dayOf(time: Date | number): string {
+  return days.format(time);
+}
+
+export function Time({ at }: { at: Date }): VNode {
+  const exact = at.toISOString();
+  return (
+    <time datetime={exact} title={`${exact.slice(0, 16).replace("T", " ")} UTC`}>
+      {dates.format(at)}
+    </time>
+  );
+}
+
+/** A message whose only markup is Markdown's code spans. */
+export function Prose({ text }: { text: string }): VNode {
+  const parts = text.split(/(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)/);
+  return <>{parts.map((part, index) => [part, null, <code>{visible(part.trim())}</code>][index % 3])}</>;
+}
+
+/** Shows the characters that would otherwise hide, or reorder the code around them. */
+export function visible(source: string): string {
+  const hex = (character: string): string => character.codePointAt(0)!.toString(16).toUpperCase().padStart(4, "0");
+  return source.replace(/(?![\t\n])[\p{Cc}\p{Bidi_Control}]/gu, (character) => `<U+${hex(character)}>`);
+}
