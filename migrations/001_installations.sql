@@ -6,6 +6,8 @@ CREATE TABLE installations (
   suspended boolean NOT NULL DEFAULT false,
   -- Set from GitHub's rate limit; every worker holds this installation's jobs back until then.
   paused_until timestamptz,
+  -- When its repositories were last listed; at first, when it was made.
+  listed_at timestamptz NOT NULL DEFAULT now(),
   -- When its repositories were last searched for missed events, and whether they should be again at once.
   swept_at timestamptz,
   needs_sweep boolean NOT NULL DEFAULT false
@@ -22,12 +24,16 @@ CREATE TABLE repositories (
   pushed_at timestamptz,
   -- The earliest that iffy can have been given it. Pull requests untouched since then are left alone.
   added_at timestamptz NOT NULL DEFAULT now(),
+  open_issues integer NOT NULL DEFAULT 0,
+  -- When it was last searched for missed pull requests, and whether it has since had a push, or gained or lost one.
+  swept_at timestamptz,
+  stirred boolean NOT NULL DEFAULT false,
   -- Its purge has begun.
   leaving boolean NOT NULL DEFAULT false
 );
-CREATE INDEX ON repositories (installation_id);
+CREATE INDEX ON repositories (installation_id, name);
 
--- When each periodic task was last started, so that many workers start it once.
+-- When each periodic task was last started, so that many workers start it once, or up to when it has read.
 CREATE TABLE schedules (
   name text PRIMARY KEY,
   started_at timestamptz NOT NULL

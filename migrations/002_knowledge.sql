@@ -1,9 +1,11 @@
+CREATE SEQUENCE passes;
+
 -- How far each repository is learnt.
 CREATE TABLE trainings (
   repository_id bigint PRIMARY KEY REFERENCES repositories ON DELETE CASCADE,
   state text NOT NULL CHECK (state IN ('training', 'ready', 'empty', 'failed')),
-  -- Counts up as each pass begins, so that only the latest can write.
-  pass integer NOT NULL DEFAULT 0,
+  -- Renewed as each pass begins, so that only the latest can write.
+  pass bigint NOT NULL DEFAULT nextval('passes'),
   -- Which of the repository's files count as public: all, none, or some while its visibility changes.
   visibility text NOT NULL DEFAULT 'private' CHECK (visibility IN ('public', 'private', 'mixed')),
   -- Totals, in which identical files count once.

@@ -21,5 +21,15 @@ export function addCommands(program: Command): void {
     .description("Checks the App's credentials, permissions, database, queue and recent deliveries.")
     .addHelpText("after", "\nRun it in the folder and environment of `iffy serve`. It exits with 1 if a check fails.")
     .action(lazy(() => import("./doctor.js")));
+  program
+    .command("backup")
+    .description("Writes the App's database to a file.")
+    .argument("<file>")
+    .action(lazy(async () => ({ run: (await import("./backup.js")).backUp })));
+  program
+    .command("restore")
+    .description("Reads a backup into an empty database, embedded or Postgres.")
+    .argument("<file>")
+    .action(lazy(async () => ({ run: (await import("./backup.js")).restore })));
   program.addHelpText("after", "\nExit codes: 0 nothing found, 1 findings, 2 error.");
 }

@@ -6,8 +6,5 @@ export async function run({ port }: { port?: string }): Promise<void> {
   if (!config.databaseUrl) {
     throw new Error("a worker needs DATABASE_URL: the embedded database serves one process, which is `iffy serve`");
   }
-  if (!config.credentials) {
-    throw new Error("a worker needs the App's credentials: set APP_ID, PRIVATE_KEY_PATH and WEBHOOK_SECRET");
-  }
   await runUntilStopped({ config, serves: port ? "health" : "nothing", workers: true });
 }

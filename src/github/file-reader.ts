@@ -56,7 +56,7 @@ export class FileReader {
       pathsBySha.set(sha, [...(pathsBySha.get(sha) ?? []), path]);
     }
     const blobs = streamBlobs(this.octokit, this.name, commit, {
-      mayHave: (path, size) => size <= limits.fileBytes && wanted.has(path.slice(path.indexOf("/") + 1)),
+      mayHave: (path, size) => size <= limits.fileBytes && wanted.has(path),
       has: (sha) => pathsBySha.has(sha),
     });
     for await (const { sha, bytes } of blobs) {

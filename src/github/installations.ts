@@ -7,6 +7,7 @@ export interface InstallationState {
   id: number;
   account: string;
   suspended: boolean;
+  createdAt: Date;
 }
 
 export interface RepositoryState {
@@ -17,6 +18,7 @@ export interface RepositoryState {
   defaultBranch: string;
   archived: boolean;
   pushedAt: Date | null;
+  openIssues: number;
 }
 
 export async function listInstallationIds({ app }: GitHub): Promise<number[]> {
@@ -31,11 +33,12 @@ export async function readInstallation(github: GitHub, id: number): Promise<Inst
     await github.app.rest.apps.getAuthenticated();
     return undefined;
   }
-  const { account, suspended_at } = response.data;
+  const { account, suspended_at, created_at } = response.data;
   return {
     id,
     account: accountName(account),
     suspended: !!suspended_at,
+    createdAt: new Date(created_at),
   };
 }
 
@@ -76,6 +79,7 @@ function repositoryState(repository: {
   default_branch: string;
   archived: boolean;
   pushed_at: string | null;
+  open_issues_count: number;
 }): RepositoryState {
   return {
     id: repository.id,
@@ -85,5 +89,6 @@ function repositoryState(repository: {
     defaultBranch: repository.default_branch,
     archived: repository.archived,
     pushedAt: repository.pushed_at ? new Date(repository.pushed_at) : null,
+    openIssues: repository.open_issues_count,
   };
 }

@@ -79,22 +79,26 @@ const downloadTimeoutMs = 3_600_000;
  */
 export async function* streamBlobs(
   octokit: Octokit,
-  name: RepositoryName,
+  repository: RepositoryName,
   commit: string,
   wanted: { mayHave(path: string, size: number): boolean; has(sha: string): boolean },
+  stop = new AbortController().signal,
 ): AsyncGenerator<{ sha: string; bytes: Buffer }> {
-  const request = { parseSuccessResponseBody: false, signal: AbortSignal.timeout(downloadTimeoutMs) };
-  const { data } = await octokit.rest.repos.downloadTarballArchive({ ...name, ref: commit, request });
+  const signal = AbortSignal.any([stop, AbortSignal.timeout(downloadTimeoutMs)]);
+  const request = { parseSuccessResponseBody: false, signal };
+  const { data } = await octokit.rest.repos.downloadTarballArchive({ ...repository, ref: commit, request });
   const entries = extract();
   // A failure destroys `entries`, and so reaches the loop.
   pipeline(Readable.fromWeb(data as ReadableStream), createGunzip({ chunkSize: 256 * 1024 }), entries, () => {});
   for await (const entry of entries) {
-    const { name: path, type, size = 0 } = entry.header;
-    if (type !== "file" || !wanted.mayHave(path, size)) {
+    const { name, type, size = 0, linkname } = entry.header;
+    // Everything lies in one folder, named after the repository.
+    if (!["file", "symlink"].includes(type ?? "") || !wanted.mayHave(name.slice(name.indexOf("/") + 1), size)) {
       entry.resume();
       continue;
     }
     let bytes = await buffer(entry);
+    if (type === "symlink") bytes = Buffer.from(linkname ?? "");
     let sha = blobSha(bytes);
     if (!wanted.has(sha) && bytes.includes("\r\n")) {
       // With `eol=crlf` the archive has other line ends than the blob.

@@ -3,6 +3,7 @@
 import type { Logger } from "pino";
 import type { GitHub } from "../github/client.js";
 import type { Judge } from "../runtime/judge.js";
+import type { Threads } from "../runtime/threads.js";
 import type { Database } from "../store/database.js";
 import type { Config, Credentials } from "./config.js";
 import type { Metrics } from "./metrics.js";
@@ -40,10 +41,11 @@ export interface Context {
   github: GitHub;
   judge: Judge;
   queue: JobQueue;
+  threads: Threads;
   log: Logger;
   metrics: Metrics;
   now(this: void): Date;
-  /** Aborted when the process is asked to stop. A long job should then throw `Postponed`. */
+  /** Aborted when the process is asked to stop. A long job should then throw, which uses up no attempt. */
   stopping: AbortSignal;
 }
 

@@ -1,36 +1,32 @@
-/**
- * The life cycle of installations and repositories. Events only say when to look: what is stored always comes from
- * asking GitHub, so their order does not matter, and a lost one is made good by the next look.
- */
+/** How a job finds the repository that it is about. */
 
 import { readInstallation, readRepositories } from "../github/installations.js";
 import { findRepository, saveInstallation, saveRepository, type Repository } from "../store/installations.js";
-import type { Context, Job } from "./job.js";
+import { Postponed, type Context } from "./job.js";
 
 export interface RepositoryJobData {
   installationId: number;
   repositoryId: number;
 }
 
-export const syncInstallationJob: Job<{ installationId: number }> = {
-  name: "sync-installation",
-  lane: "chores",
-  runsWhileSuspended: true,
-  key: ({ installationId }) => String(installationId),
-  async run({ installationId }, { github, database }) {
-    const installation = await readInstallation(github, installationId);
-    if (!installation) return;
-    await saveInstallation(database, installation);
-    if (installation.suspended) return;
-    for (const state of await readRepositories(github, installationId)) {
-      await saveRepository(database, { ...state, installationId, addedAt: new Date() });
-    }
-  },
-};
-
-/** Asks GitHub about one that is not stored yet. Undefined if it is not, or no longer, part of that installation. */
+/**
+ * Events come in any order, so this asks GitHub about a repository that is not stored yet. Undefined if it is not, or
+ * no longer, part of that installation.
+ */
 export async function ensureRepository(context: Context, data: RepositoryJobData): Promise<Repository | undefined> {
-  if (!(await findRepository(context.database, data.repositoryId))) await syncInstallationJob.run(data, context);
-  const repository = await findRepository(context.database, data.repositoryId);
-  return repository?.installationId === data.installationId ? repository : undefined;
+  const { database, github } = context;
+  const { installationId, repositoryId } = data;
+  const stored = await findRepository(database, repositoryId);
+  if (stored?.installationId === installationId) return stored;
+
+  const installation = await readInstallation(github, installationId);
+  if (!installation || installation.suspended) return undefined;
+  const state = (await readRepositories(github, installationId)).find(({ id }) => id === repositoryId);
+  if (!state) return undefined;
+  await saveInstallation(database, installation);
+  await saveRepository(database, { ...state, installationId });
+  const saved = await findRepository(database, repositoryId);
+  if (saved?.installationId === installationId) return saved;
+  // It was transferred, or removed and added again, and what it held before is still to be purged.
+  throw new Postponed(2 * context.config.timing.retryMs + 1000);
 }

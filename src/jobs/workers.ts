@@ -62,9 +62,9 @@ async function attempt(job: Job<unknown>, stored: StoredJob<Envelope>, context: 
     count("done");
     context.log[stored.data.deliveryId ? "info" : "debug"]({ durationMs: Date.now() - startedAt }, "job done");
   } catch (error) {
-    if (error instanceof Postponed) {
+    if (error instanceof Postponed || context.stopping.aborted) {
       count("postponed");
-      throw error;
+      throw error instanceof Postponed ? error : new Postponed(0);
     }
     if (!keepsStalling && stored.attemptsMade + 1 < attemptsOf(job)) {
       count("retried");

@@ -2,6 +2,7 @@
 
 import { runMigrations, type PgPool, type PgPoolClient } from "bullmq";
 import { runner } from "node-pg-migrate";
+import pLimit from "p-limit";
 import pg from "pg";
 import { packagePath } from "../runtime/package.js";
 
@@ -12,10 +13,11 @@ export interface Queryable {
 export interface Database extends Queryable {
   /** The embedded database has one connection, so `work` must wait for nothing but `transaction`. */
   transaction<Result>(work: (transaction: Queryable) => Promise<Result>): Promise<Result>;
+  /** A transaction of training or purging. However many wait, they leave room for every other query. */
+  bulkTransaction: Database["transaction"];
 }
 
 export interface OpenDatabase extends Database {
-  isEmbedded: boolean;
   /** For BullMQ, when there is no Redis. Migrates its schema first. */
   openQueuePool(): Promise<PgPool>;
   close(): Promise<void>;
@@ -24,24 +26,32 @@ export interface OpenDatabase extends Database {
 export interface Pools {
   tables: PgPool;
   queue: PgPool;
+  inBulk<Result>(work: () => Promise<Result>): Promise<Result>;
   close(): Promise<void>;
 }
 
+export interface Where {
+  databaseUrl?: string;
+  dataDirectory: string;
+}
+
 /** Opens and migrates it. Any number of processes may do so at once on Postgres. */
-export async function openDatabase(where: { databaseUrl?: string; dataDirectory: string }): Promise<OpenDatabase> {
+export async function openDatabase(where: Where, migrationCount = Infinity): Promise<OpenDatabase> {
   const pools = where.databaseUrl
     ? postgresPools(where.databaseUrl)
     : await (await import("./embedded.js")).embeddedPools(where.dataDirectory);
   try {
-    await withClient(pools.tables, migrate);
+    await withClient(pools.tables, (client) => migrate(client, migrationCount));
   } catch (error) {
     await pools.close();
     throw new Error(`cannot open the database: ${describe(error)}`, { cause: error });
   }
+  const transaction: Database["transaction"] = (work) =>
+    withClient(pools.tables, (client) => inTransaction(queryable(client), work));
   return {
-    isEmbedded: !where.databaseUrl,
     ...queryable(pools.tables),
-    transaction: (work) => withClient(pools.tables, (client) => inTransaction(queryable(client), work)),
+    transaction,
+    bulkTransaction: (work) => pools.inBulk(() => transaction(work)),
     async openQueuePool() {
       await withClient(pools.queue, runMigrations);
       return pools.queue;
@@ -64,16 +74,18 @@ function postgresPools(connectionString: string): Pools {
   return {
     tables: tables as PgPool,
     queue: queue as PgPool,
+    inBulk: pLimit(4),
     close: () => queue.end().then(() => tables.end()),
   };
 }
 
-async function migrate(client: PgPoolClient): Promise<void> {
+async function migrate(client: PgPoolClient, count: number): Promise<void> {
   await runner({
     dbClient: client as unknown as pg.ClientBase,
     dir: packagePath("migrations"),
     migrationsTable: "migrations",
     direction: "up",
+    count,
     singleTransaction: true,
     advisoryLockMode: "wait",
     log: () => {},

@@ -1,61 +1,85 @@
 /** Deletes all that is stored about a repository or an installation, in steps short enough to hold nothing else up. */
 
-import type { Database } from "./database.js";
-import type { Repository } from "./installations.js";
-import { lockKnowledge, saveFiles } from "./knowledge/files.js";
+import type { Database, Queryable } from "./database.js";
+import { saveFiles } from "./knowledge/files.js";
+import { lockKnowledge, Superseded, type Pass } from "./knowledge/trainings.js";
 
-/** Takes its files out of the organisation's tallies first. If that is cut short, `leaving` says to carry on. */
-export async function purgeRepository(database: Database, { id, installationId }: Repository): Promise<void> {
-  const [training] = await database.transaction(async (transaction) => {
+/** From now on they are out of sight, stop learning, and stay out of public reviews. `purgeLeaving` does the rest. */
+export async function markLeaving(database: Database, installationId: number, repositoryIds: number[]): Promise<void> {
+  await database.transaction(async (transaction) => {
     await lockKnowledge(transaction, installationId);
-    // As a private repository, it is at once kept out of public reviews.
-    const marked = await transaction.query(
-      "UPDATE repositories SET leaving = true, is_private = true WHERE id = $1 AND installation_id = $2 RETURNING 1",
-      [id, installationId],
-    );
-    if (marked.length === 0) return [];
-    return transaction.query<{ pass: number }>(
-      `INSERT INTO trainings AS old (repository_id, state, pass) VALUES ($1, 'training', 1)
-       ON CONFLICT (repository_id) DO UPDATE SET pass = old.pass + 1 RETURNING pass`,
-      [id],
+    await transaction.query(
+      `WITH marked AS (
+         UPDATE repositories SET leaving = true, is_private = true
+         WHERE installation_id = $1 AND id = ANY($2) AND NOT leaving RETURNING id
+       )
+       INSERT INTO trainings (repository_id, state) SELECT id, 'training' FROM marked
+       ON CONFLICT (repository_id) DO UPDATE SET pass = excluded.pass`,
+      [installationId, repositoryIds],
     );
   });
-  if (!training) return;
-  const pass = { repositoryId: id, installationId, number: training.pass, isPublic: false };
-  for (;;) {
-    // Last paths first, so that no example needs replacing.
-    const files = await database.query<{ path: string }>(
-      "SELECT path FROM files WHERE repository_id = $1 AND installation_id = $2 ORDER BY path DESC LIMIT 25",
-      [id, installationId],
-    );
-    if (files.length === 0) break;
-    await saveFiles(database, pass, files);
+}
+
+/** Which installation each of these is stored under, even if it is leaving. */
+export function findHolders(database: Queryable, ids: number[]): Promise<{ id: number; installationId: number }[]> {
+  return database.query(`SELECT id, installation_id AS "installationId" FROM repositories WHERE id = ANY($1)`, [ids]);
+}
+
+export function listLeaving(database: Queryable, installationId: number): Promise<Pass[]> {
+  return database.query(
+    `SELECT id AS "repositoryId", installation_id AS "installationId", pass AS number, false AS "isPublic"
+     FROM repositories JOIN trainings ON repository_id = id WHERE installation_id = $1 AND leaving`,
+    [installationId],
+  );
+}
+
+/** Takes a leaving repository's files out of the organisation's tallies, then deletes it. */
+export async function purgeLeaving(database: Database, pass: Pass, stop: AbortSignal): Promise<void> {
+  try {
+    for (;;) {
+      stop.throwIfAborted();
+      // Last paths first, so that no example needs replacing.
+      const files = await database.query<{ path: string }>(
+        "SELECT path FROM files WHERE repository_id = $1 ORDER BY path DESC LIMIT 20",
+        [pass.repositoryId],
+      );
+      if (files.length === 0) break;
+      await saveFiles(database, pass, files);
+    }
+  } catch (error) {
+    // Another worker has finished the same purge.
+    if (error instanceof Superseded) return;
+    throw error;
   }
-  await database.query("DELETE FROM repositories WHERE id = $1 AND installation_id = $2 AND leaving", [
-    id,
-    installationId,
+  await database.query("DELETE FROM repositories USING trainings WHERE id = $1 AND repository_id = id AND pass = $2", [
+    pass.repositoryId,
+    pass.number,
   ]);
 }
 
-export async function purgeInstallation(database: Database, id: number): Promise<void> {
-  const ofRepositories = "repository_id IN (SELECT id FROM repositories WHERE installation_id = $1)";
-  await database.transaction(async (transaction) => {
-    await lockKnowledge(transaction, id);
-    await transaction.query("UPDATE repositories SET leaving = true WHERE installation_id = $1", [id]);
-    await transaction.query(`UPDATE trainings SET pass = pass + 1 WHERE ${ofRepositories}`, [id]);
-  });
-  const largeTables = {
-    files: "installation_id = $1",
-    contents: "installation_id = $1",
-    organisation_tallies: "installation_id = $1",
-    repository_tallies: ofRepositories,
-  };
-  for (const [table, condition] of Object.entries(largeTables)) {
-    const rows = table.endsWith("tallies") ? 10_000 : 500;
+/** With no tallies to keep right, this is much quicker than purging each repository. */
+export async function purgeInstallation(database: Database, id: number, stop: AbortSignal): Promise<void> {
+  const repositories = await database.query<{ id: number }>("SELECT id FROM repositories WHERE installation_id = $1", [
+    id,
+  ]);
+  const repositoryIds = repositories.map((repository) => repository.id);
+  await markLeaving(database, id, repositoryIds);
+
+  async function empty(table: string, column: string, owner: number, rowsAtOnce: number): Promise<void> {
     const step = `WITH deleted AS (
-      DELETE FROM ${table} WHERE ctid = ANY(ARRAY(SELECT ctid FROM ${table} WHERE ${condition} LIMIT ${rows})) RETURNING 1
-    ) SELECT FROM deleted LIMIT 1`;
-    while ((await database.query(step, [id])).length > 0);
+      DELETE FROM ${table} WHERE ctid = ANY(ARRAY(SELECT ctid FROM ${table} WHERE ${column} = $1 LIMIT $2)) RETURNING 1
+    ) SELECT 1 FROM deleted LIMIT 1`;
+    for (let isLeft = true; isLeft; stop.throwIfAborted()) {
+      isLeft = await database.bulkTransaction(async (transaction) => {
+        await lockKnowledge(transaction, id);
+        return (await transaction.query(step, [owner, rowsAtOnce])).length > 0;
+      });
+    }
   }
+  await empty("organisation_tallies", "installation_id", id, 10_000);
+  // Before the files, since a purge of one repository deletes it as soon as it has none.
+  for (const repositoryId of repositoryIds) await empty("repository_tallies", "repository_id", repositoryId, 10_000);
+  await empty("files", "installation_id", id, 500);
+  await empty("contents", "installation_id", id, 500);
   await database.query("DELETE FROM installations WHERE id = $1", [id]);
 }

@@ -9,6 +9,7 @@ import { Metrics } from "../jobs/metrics.js";
 import { openQueues, type Queues } from "../jobs/queues.js";
 import { startWorkers } from "../jobs/workers.js";
 import { Judge } from "../runtime/judge.js";
+import { Threads } from "../runtime/threads.js";
 import { openDatabase, type Database } from "../store/database.js";
 import { dashboardRoute } from "./dashboard/dashboard.js";
 import { healthRoute } from "./health.js";
@@ -55,6 +56,8 @@ export async function startApp({ config, log, serves, workers, now = () => new D
     cleanUps.push(() => queues.close());
     const judge = new Judge({ onFailure: (err) => log.error({ err }, "the engine failed") });
     cleanUps.push(() => judge.close());
+    const threads = new Threads();
+    cleanUps.push(() => threads.close());
     let stopWorkers = async (): Promise<void> => {};
     cleanUps.push(() => stopWorkers());
 
@@ -70,7 +73,8 @@ export async function startApp({ config, log, serves, workers, now = () => new D
       const github = createGitHub({ ...credentials, ...config.timing.github });
       const queue = queues.forDelivery();
       const stopping = stop.signal;
-      const context: Context = { config, credentials, database, github, judge, queue, log, metrics, now, stopping };
+      const services = { database, github, judge, queue, threads, log, metrics };
+      const context: Context = { ...services, config, credentials, now, stopping };
       if (serves === "everything") {
         const webhooks = await webhookRoute(context, queues);
         routes.splice(0, routes.length, health, webhooks, assetRoute, dashboardRoute(context));

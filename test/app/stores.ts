@@ -1,10 +1,13 @@
 /** Empty stores for one test file: embedded, unless TEST_DATABASE_URL and TEST_REDIS_URL name servers. */
-import { randomBytes } from "node:crypto";
-import { mkdtemp, rm } from "node:fs/promises";
+import { createHash, randomBytes } from "node:crypto";
+import { existsSync, readFileSync } from "node:fs";
+import { cp, mkdtemp, rename, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Redis } from "ioredis";
 import pg from "pg";
+import { packagePath } from "../../src/runtime/package.js";
+import { embeddedPools } from "../../src/store/embedded.js";
 
 export type Stores = Awaited<ReturnType<typeof createStores>>;
 
@@ -31,6 +34,7 @@ export async function createStores(
   }
 
   await administer(`CREATE DATABASE ${name}`);
+  if (!databaseUrl) await cp(await embeddedTemplate(), dataDirectory, { recursive: true });
   return {
     env: {
       IFFY_DATA_DIR: dataDirectory,
@@ -47,4 +51,18 @@ export async function createStores(
       await rm(dataDirectory, { recursive: true, force: true });
     },
   };
+}
+
+/** Making an embedded database takes seconds, so test files copy one. It is not migrated. */
+async function embeddedTemplate() {
+  const version = createHash("sha1")
+    .update(readFileSync(packagePath("package-lock.json")))
+    .digest("hex");
+  const template = join(tmpdir(), `iffy_template_${process.getuid?.()}_${version}`);
+  if (existsSync(template)) return template;
+  const draft = await mkdtemp(`${template}_`);
+  await (await embeddedPools(draft)).close();
+  // Another test file may have been quicker.
+  await rename(draft, template).catch(() => rm(draft, { recursive: true }));
+  return template;
 }

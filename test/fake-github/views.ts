@@ -61,6 +61,7 @@ export function repositoryView(repository: Repository) {
     archived: repository.archived,
     default_branch: repository.defaultBranch,
     pushed_at: repository.pushedAt,
+    open_issues_count: repository.pulls.filter((pull) => pull.state === "open").length,
     url: `${github.apiUrl}/repos/${fullName}`,
     html_url: `${github.url}/${fullName}`,
   };

@@ -5,7 +5,7 @@ import type { Config } from "../../jobs/config.js";
 import { createLog } from "../../jobs/log.js";
 import { openQueues, type Queues } from "../../jobs/queues.js";
 import { openDatabase, type OpenDatabase } from "../../store/database.js";
-import { DirectoryInUse } from "../../store/directory-lock.js";
+import { DirectoryInUse } from "../../store/embedded/directory-lock.js";
 import { failure, messageOf, ok, warning, type Check } from "./check.js";
 
 /** A running worker takes a job within moments, unless all its slots are busy. */

@@ -1,11 +1,10 @@
 /** What one version of a file teaches, in the form in which it is stored. */
 
 import { deflateRawSync, inflateRawSync } from "node:zlib";
+import { FACTS_VERSION } from "../../core/knowledge/keys.js";
 import type { FileFacts } from "../../core/knowledge/knowledge.js";
 import { dialectOf } from "../../core/source/dialect.js";
 import type { Queryable } from "../database.js";
-
-export const FACTS_VERSION = 1;
 
 export interface Content {
   id: string;

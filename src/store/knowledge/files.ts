@@ -7,7 +7,7 @@ import type { Database, Queryable } from "../database.js";
 import { deleteContents, insertContents, readContents, unpackFacts, type Content } from "./contents.js";
 import { factHash } from "./examples.js";
 import { applyShifts, type Holding, type Shift } from "./tallies.js";
-import { addToTotals, type Pass } from "./trainings.js";
+import { addToTotals, lockKnowledge, type Pass } from "./trainings.js";
 
 /** Without `content`, the file no longer teaches. */
 export interface FileChange {
@@ -19,13 +19,14 @@ export interface StoredFile {
   path: string;
   contentId: string;
   isPublic: boolean;
+  generated: boolean;
 }
 
 export async function saveFiles(database: Database, pass: Pass, changes: readonly FileChange[]): Promise<void> {
   const { repositoryId, installationId } = pass;
   const paths = changes.map(({ path }) => path);
   const given = new Map(changes.flatMap(({ content }) => (content ? [[content.id, content]] : [])));
-  await database.transaction(async (transaction) => {
+  await database.bulkTransaction(async (transaction) => {
     await lockKnowledge(transaction, installationId);
     const replaced = await transaction.query<{ id: string }>(
       "SELECT content_id AS id FROM files WHERE repository_id = $1 AND path = ANY($2)",
@@ -60,21 +61,18 @@ export async function saveFiles(database: Database, pass: Pass, changes: readonl
   });
 }
 
-/** In the order of their paths, from the first after `afterPath`. */
-export function listFiles(database: Queryable, repositoryId: number, afterPath: string): Promise<StoredFile[]> {
-  return database.query(
-    `SELECT path, content_id AS "contentId", is_public AS "isPublic" FROM files
-     WHERE repository_id = $1 AND path > $2 ORDER BY path LIMIT 5000`,
-    [repositoryId, afterPath],
-  );
-}
-
-/** Repositories share contents and the organisation's tallies, so an installation has one writer at a time. */
-export async function lockKnowledge(transaction: Queryable, installationId: number): Promise<void> {
-  // Tables grow a thousandfold during a first training, long before their statistics say so.
-  await transaction.query("SELECT pg_advisory_xact_lock($1), set_config('enable_seqscan', 'off', true)", [
-    installationId,
-  ]);
+/** In pages, since a query holds up the embedded database. */
+export async function* listFiles(database: Queryable, repositoryId: number): AsyncGenerator<StoredFile> {
+  for (let after: string | undefined = ""; after !== undefined;) {
+    const page: StoredFile[] = await database.query(
+      `SELECT path, content_id AS "contentId", is_public AS "isPublic",
+         (SELECT generated FROM contents WHERE installation_id = files.installation_id AND id = content_id)
+       FROM files WHERE repository_id = $1 AND path > $2 ORDER BY path LIMIT 2000`,
+      [repositoryId, after],
+    );
+    yield* page;
+    after = page.at(-1)?.path;
+  }
 }
 
 async function readHoldings(database: Queryable, pass: Pass, ids: string[]): Promise<Map<string, Holding>> {

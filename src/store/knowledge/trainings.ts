@@ -1,6 +1,6 @@
 /** How far each repository is learnt. A pass brings its stored files to one commit. */
 
-import type { Queryable } from "../database.js";
+import type { Database, Queryable } from "../database.js";
 import { gain, type Shift } from "./tallies.js";
 
 export interface Training {
@@ -27,6 +27,12 @@ export interface Basis {
   isPublic: boolean;
   ignore: string[];
   gitattributes: Record<string, string>;
+}
+
+/** While these stay the same, a training that was up to date still is. */
+export interface Circumstances {
+  pushedAt: Date | null;
+  stamp: string;
 }
 
 export interface Pass {
@@ -57,17 +63,41 @@ export async function listTrainings(database: Queryable, installationId: number)
   return new Map(trainings.map((training) => [training.repositoryId, training]));
 }
 
-/** `pass.number` must follow the latest, as read before the pass was planned. */
-export async function beginPass(database: Queryable, pass: Pass, pendingFiles: number): Promise<void> {
-  const begun = await database.query(
-    `INSERT INTO trainings AS old (repository_id, state, pass, visibility, pending_files)
-     SELECT id, 'training', $3, $4, $5 FROM repositories WHERE id = $1 AND installation_id = $2 AND NOT leaving
-     ON CONFLICT (repository_id) DO UPDATE SET state = 'training', pass = $3, pending_files = $5, error = NULL,
-       visibility = CASE WHEN old.visibility = $4 THEN $4 ELSE 'mixed' END
-     WHERE old.pass = $3 - 1 RETURNING 1`,
-    [pass.repositoryId, pass.installationId, pass.number, visibilityOf(pass), pendingFiles],
-  );
-  if (begun.length === 0) throw new Superseded();
+/** Ends any pass that is still running. With `after`, it begins only if no other pass has begun since that one. */
+export async function beginPass(database: Database, of: Omit<Pass, "number">, after?: number): Promise<Pass> {
+  return database.transaction(async (transaction) => {
+    await lockKnowledge(transaction, of.installationId);
+    const [begun] = await transaction.query<{ pass: number }>(
+      `INSERT INTO trainings AS old (repository_id, state, visibility)
+       SELECT id, 'training', $3 FROM repositories WHERE id = $1 AND installation_id = $2 AND NOT leaving
+       ON CONFLICT (repository_id) DO UPDATE SET state = 'training', pass = excluded.pass, error = NULL,
+         visibility = CASE WHEN old.visibility = $3 OR old.files = 0 THEN $3 ELSE 'mixed' END
+       WHERE old.pass = coalesce($4, old.pass) RETURNING pass`,
+      [of.repositoryId, of.installationId, visibilityOf(of), after ?? null],
+    );
+    if (!begun) throw new Superseded();
+    return { ...of, number: begun.pass };
+  });
+}
+
+/** Repositories share contents and the organisation's tallies, so an installation has one writer at a time. */
+export async function lockKnowledge(transaction: Queryable, installationId: number): Promise<void> {
+  // Tables grow a thousandfold during a first training, long before their statistics say so.
+  await transaction.query("SELECT pg_advisory_xact_lock($1), set_config('enable_seqscan', 'off', true)", [
+    installationId,
+  ]);
+}
+
+export async function expectFiles(database: Queryable, pass: Pass, count: number): Promise<void> {
+  await update(database, pass, "pending_files = $3", [count]);
+}
+
+/** It needs a whole pass, and pushes are not worth looking at until then. */
+export async function markOutdated(database: Queryable, { repositoryId, pass }: Training): Promise<void> {
+  await database.query("UPDATE trainings SET state = 'training' WHERE repository_id = $1 AND pass = $2", [
+    repositoryId,
+    pass,
+  ]);
 }
 
 export async function addToTotals(
@@ -102,7 +132,7 @@ export async function finishPass(
 export async function markChecked(
   database: Queryable,
   repositoryId: number,
-  { pushedAt, stamp }: { pushedAt: Date | null; stamp: string },
+  { pushedAt, stamp }: Circumstances,
 ): Promise<void> {
   await database.query("UPDATE trainings SET checked_push = $2, checked_stamp = $3 WHERE repository_id = $1", [
     repositoryId,
@@ -127,6 +157,6 @@ async function update(database: Queryable, pass: Pass, assignments: string, valu
   if (updated.length === 0) throw new Superseded();
 }
 
-function visibilityOf({ isPublic }: Pass): string {
+function visibilityOf({ isPublic }: Pick<Pass, "isPublic">): string {
   return isPublic ? "public" : "private";
 }

@@ -3,7 +3,7 @@
 import { LRUCache } from "lru-cache";
 import { readGrants, type Grant } from "../../github/users.js";
 import type { Context } from "../../jobs/job.js";
-import { syncInstallationJob } from "../../jobs/repositories.js";
+import { syncInstallationJob } from "../../jobs/installations.js";
 import { listRepositories, type Repository } from "../../store/installations.js";
 
 export interface VisibleRepository extends Repository {
