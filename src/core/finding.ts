@@ -21,6 +21,8 @@ export interface Finding extends Span {
   fix?: Fix;
   /** Identifies the finding by content, so it survives moved lines, new layout and renamed files. */
   fingerprint: string;
+  /** The engine's own, where the App has known the finding again and given it its earlier `fingerprint`. */
+  latestFingerprint?: string;
   /** The flagged code on one line, without comments. */
   condition: string;
   /** The normalised form of the faulty part. */

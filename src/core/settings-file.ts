@@ -2,7 +2,7 @@
 
 import { parseDocument } from "yaml";
 import { z } from "zod";
-import { Allow, Flag, Weight } from "./heuristics/entries.js";
+import { Allow, Demote, Flag, Weight } from "./heuristics/entries.js";
 import { customRule } from "./heuristics/heuristics.js";
 import { expressionProblems } from "./heuristics/match.js";
 import { rules } from "./rules/index.js";
@@ -59,6 +59,7 @@ function settingsSchema(parser: Parser): z.ZodType<Partial<Settings>> {
       failOnFindings: z.boolean(),
       target: z.strictObject({ bits: z.literal([32, 64]), char: z.enum(["signed", "unsigned"]) }).partial(),
       allow: z.array(Allow.superRefine(checkEntry)),
+      demote: z.array(Demote.superRefine(checkEntry)),
       flag: z.array(Flag.superRefine(checkEntry)),
       weights: z.array(Weight.superRefine(checkEntry)),
     })
@@ -73,6 +74,7 @@ function layer(under: Settings, over: Partial<Settings>): Settings {
     rules: { ...under.rules, ...over.rules },
     ignore: [...under.ignore, ...(over.ignore ?? [])],
     allow: [...under.allow, ...(over.allow ?? [])],
+    demote: [...under.demote, ...(over.demote ?? [])],
     flag: [...under.flag, ...(over.flag ?? [])],
     weights: [...under.weights, ...(over.weights ?? [])],
   };

@@ -1,6 +1,6 @@
 /** A repository's settings. Their reader, `settings-file.ts`, is apart because its libraries are slow to load. */
 
-import type { Allow, Flag, Weight } from "./heuristics/entries.js";
+import type { Allow, Flag, Selector, Weight } from "./heuristics/entries.js";
 
 export interface Settings {
   /** Paths in gitignore syntax that neither teach nor get comments. */
@@ -15,6 +15,7 @@ export interface Settings {
   failOnFindings: boolean;
   target?: { bits?: 32 | 64; char?: "signed" | "unsigned" };
   allow: Allow[];
+  demote: Selector[];
   flag: Flag[];
   weights: Weight[];
 }
@@ -29,6 +30,7 @@ export const defaultSettings: Settings = {
   report: "comments",
   failOnFindings: false,
   allow: [],
+  demote: [],
   flag: [],
   weights: [],
 };

@@ -86,7 +86,7 @@ export async function isMaintainer(octokit: Octokit, repository: RepositoryName,
 
 export interface Closing {
   repositoryId: number;
-  closedAt: Date | null;
+  isClosed: boolean;
   /** The head that was merged, if any was. */
   mergedSha?: string;
 }
@@ -100,7 +100,7 @@ export async function readClosing(
   return (
     pull && {
       repositoryId: pull.base.repo.id,
-      closedAt: pull.state === "closed" && pull.closed_at ? new Date(pull.closed_at) : null,
+      isClosed: pull.state === "closed",
       mergedSha: pull.merged ? pull.head.sha : undefined,
     }
   );

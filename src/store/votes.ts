@@ -116,8 +116,9 @@ export async function teachingVoteIds(
 /** The findings that someone has voted down. */
 export async function listDismissed(database: Queryable, repositoryId: number): Promise<string[]> {
   const rows = await database.query<{ fingerprint: string }>(
-    `SELECT DISTINCT fingerprint FROM standing_votes
-     WHERE repository_id = $1 AND account_id IS NOT NULL AND NOT useful ORDER BY fingerprint`,
+    `SELECT DISTINCT coalesce(data ->> 'latestFingerprint', vote.fingerprint) AS fingerprint
+     FROM standing_votes vote JOIN findings ON findings.id = finding_id
+     WHERE vote.repository_id = $1 AND account_id IS NOT NULL AND NOT useful ORDER BY 1`,
     [repositoryId],
   );
   return rows.map(({ fingerprint }) => fingerprint);

@@ -44,7 +44,7 @@ function outcome(lessons: Lesson[], traits: Partial<Finding> = {}, repository = 
   const heuristics = heuristicsFor(lessons, repository);
   const weighed = applyHeuristics(finding(traits), settings, heuristics);
   if (!weighed || weighed.confidence < settings.confidence) return "hidden";
-  return isCheckRunOnly(weighed.rule, settings, heuristics) ? "check run" : "comment";
+  return isCheckRunOnly(weighed, settings, heuristics) ? "check run" : "comment";
 }
 
 describe("exceptions", () => {
@@ -72,12 +72,21 @@ describe("exceptions", () => {
     ["pattern", 2, { pattern: "p" }],
     ["folder", 3, { path: "tests/unit/a.c" }],
   ])("it widens to a %s once %i unlike cases agree", (_, cases, shared) => {
-    const votes = times(cases, () => down(shared));
+    const votes = times(cases, (account) => down(shared, { account }));
     expect(outcome(learn(votes.slice(1)), shared)).toBe("comment");
     expect(outcome(learn(votes), shared)).toBe("hidden");
     expect(learn(votes)).toHaveLength(1);
     expect(outcome(learn(votes))).toBe("comment");
   });
+
+  test.each([{ pattern: "p" }, { path: "src/a.c" }])(
+    "one account moves all with %j to the check run, and no further",
+    (shared) => {
+      const lessons = learn(times(20, () => down(shared)));
+      expect(outcome(lessons, { path: "other.c", ...shared })).toBe("check run");
+      expect(outcome(lessons)).toBe("comment");
+    },
+  );
 
   test("many 👎s on one macro say nothing of the rule", () => {
     expect(outcome(learn([...times(20, () => down({ names: ["CHECK"] })), down()]))).toBe("comment");
@@ -126,7 +135,7 @@ describe("rules", () => {
   test("one account, however busy, changes nothing where it has not voted", () => {
     const lessons = learn(times(60, (index) => down({}, { repository: index % 3 })));
     expect(outcome(lessons, {}, 1)).toBe("check run");
-    expect(heuristicsFor(lessons, 9)).toEqual({ allow: [], weights: [], demoted: [] });
+    expect(heuristicsFor(lessons, 9)).toEqual({ allow: [], weights: [], demote: [] });
   });
 
   test("merges alone hide nothing, but changed conditions raise confidence", () => {
@@ -185,7 +194,7 @@ describe("whatever the votes", () => {
       expect(problems).toEqual([]);
       expect(applyHeuristics(probe, settings)).toEqual(expected);
       expect(applyHeuristics(probe, settings, heuristics)).toEqual(expected);
-      expect(isCheckRunOnly(rule, settings)).toBe(isCheckRunOnly(rule, defaultSettings, heuristics));
+      expect(isCheckRunOnly(probe, settings)).toBe(isCheckRunOnly(probe, defaultSettings, heuristics));
     });
     fc.assert(property, options);
   });

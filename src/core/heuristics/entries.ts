@@ -20,15 +20,21 @@ export const Selector = z
   .partial();
 export type Selector = z.infer<typeof Selector>;
 
+function selectsSome(entry: object): boolean {
+  return Object.keys(entry).some((key) => key !== "reason");
+}
+
 export const Allow = Selector.extend({
   /** A C expression with `$placeholders`. */
   match: Text.optional(),
   reason: Text.optional(),
-}).refine(
-  (entry) => Object.keys(entry).some((key) => key !== "reason"),
-  "expected at least one of match, rule, pattern, names, path, fingerprint and upTo",
-);
+}).refine(selectsSome, "expected at least one of match, rule, pattern, names, path, fingerprint and upTo");
 export type Allow = z.infer<typeof Allow>;
+
+export const Demote = Selector.extend({ reason: Text.optional() }).refine(
+  selectsSome,
+  "expected at least one of rule, pattern, names, path, fingerprint and upTo",
+);
 
 export const Flag = z.strictObject({ match: Text, message: Text, rewrite: Text.optional(), path: Text.optional() });
 export type Flag = z.infer<typeof Flag>;

@@ -12,8 +12,13 @@ interface Width {
   cases: number;
   /** The strongest finding that it may hide. */
   ceiling?: number;
+  /** It could cover a whole kind of bug, so one account's word only moves confident findings to the check run. */
+  isBroad?: boolean;
   around(finding: Traits): Selector[];
 }
+
+/** The strongest finding that is not reported by default. */
+const DOUBTFUL = defaultSettings.confidence - 0.05;
 
 const WIDTHS: Width[] = [
   {
@@ -23,10 +28,10 @@ const WIDTHS: Width[] = [
     ],
   },
   { cases: 2, around: ({ names }) => names.map((name) => ({ names: [name] })) },
-  { cases: 2, around: ({ pattern }) => [{ pattern }] },
-  { cases: 3, around: ({ path }) => foldersOf(path).map((folder) => ({ path: globFor(folder) })) },
+  { cases: 2, isBroad: true, around: ({ pattern }) => [{ pattern }] },
+  { cases: 3, isBroad: true, around: ({ path }) => foldersOf(path).map((folder) => ({ path: globFor(folder) })) },
   // A rule's confident findings are never hidden wholesale: they move to the check run, from where they can return.
-  { cases: 3, ceiling: defaultSettings.confidence - 0.05, around: () => [{}] },
+  { cases: 3, ceiling: DOUBTFUL, around: () => [{}] },
 ];
 
 /** Under this share of useful findings, hiding them all costs less than posting them all. */
@@ -80,9 +85,10 @@ function exceptionsFor(
       .find((top) => isJustified(between(top - EDGE, top)) && isJustified(between(0, top)));
     if (upTo === undefined) return [];
     const behind = between(0, upTo).filter(isThumbsDown);
+    const isOneWord = countDistinct(behind, (vote) => vote.account) < 2;
     return [
       {
-        effect: "allow",
+        effect: width.isBroad && isOneWord && upTo > DOUBTFUL ? "demote" : "allow",
         selector: upTo < 1 ? { ...selector, upTo } : selector,
         repository,
         votes: behind.map(({ id }) => id),
@@ -94,6 +100,7 @@ function exceptionsFor(
 function contains(wide: Lesson, narrow: Lesson): boolean {
   const { pattern, names = [], path, upTo = 1 } = wide.selector;
   return (
+    (wide.effect === "allow" || narrow.effect === "demote") &&
     (wide.repository === undefined || wide.repository === narrow.repository) &&
     (pattern === undefined || pattern === narrow.selector.pattern) &&
     names.every((name) => narrow.selector.names?.includes(name)) &&

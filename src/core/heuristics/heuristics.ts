@@ -9,11 +9,11 @@ import type { Selector, Weight } from "./entries.js";
 export interface Heuristics {
   allow: Selector[];
   weights: Weight[];
-  /** Rules whose findings go to the check run only. */
-  demoted: string[];
+  /** What goes to the check run only. */
+  demote: Selector[];
 }
 
-export const noHeuristics: Heuristics = { allow: [], weights: [], demoted: [] };
+export const noHeuristics: Heuristics = { allow: [], weights: [], demote: [] };
 
 /** The rule of the findings that `flag` entries give. */
 export const customRule = "custom";
@@ -44,10 +44,11 @@ export function applyHeuristics(
   return { ...finding, confidence: withOdds(finding.confidence, odds), ruleConfidence: finding.confidence };
 }
 
-/** Whether the rule's findings stay out of comments. What the settings say of a rule overrides the votes. */
-export function isCheckRunOnly(rule: string, settings: Settings, heuristics: Heuristics = noHeuristics): boolean {
-  const state = settings.rules[rule];
-  return state === undefined ? heuristics.demoted.includes(rule) : state === "check-run";
+/** Whether the finding stays out of comments. A rule that the settings turn `on` is never demoted by votes. */
+export function isCheckRunOnly(finding: Finding, settings: Settings, heuristics: Heuristics = noHeuristics): boolean {
+  const state = settings.rules[finding.rule];
+  const demotions = state === "on" ? settings.demote : [...settings.demote, ...heuristics.demote];
+  return state === "check-run" || demotions.some((entry) => selects(entry, traitsOf(finding)));
 }
 
 export function isOverlapping(one: Span, other: Span): boolean {

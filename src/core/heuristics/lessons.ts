@@ -23,8 +23,13 @@ export function heuristicsFor(lessons: Lesson[], repository: number): Heuristics
   return {
     allow: own.flatMap((lesson) => (lesson.effect === "allow" ? [lesson.selector] : [])),
     weights: own.flatMap((lesson) => (lesson.effect === "weigh" ? [{ ...lesson.selector, odds: lesson.odds }] : [])),
-    demoted: own.flatMap((lesson) => (lesson.effect === "demote" ? [lesson.selector.rule] : [])),
+    demote: own.flatMap((lesson) => (lesson.effect === "demote" ? [lesson.selector] : [])),
   };
+}
+
+/** Whether it sets some of a rule's findings apart from the rest, as opposed to judging the rule or weighing them. */
+export function isException({ effect, selector }: Lesson): boolean {
+  return effect === "allow" || (effect === "demote" && Object.keys(selector).length > 1);
 }
 
 export function appliesTo(lesson: Lesson, subject: { repository: number; finding: Traits }): boolean {

@@ -1,7 +1,7 @@
 /** Replays past votes against a set of lessons, to see how far the two disagree. */
 
 import { withOdds } from "./heuristics.js";
-import { appliesTo, type Lesson } from "./lessons.js";
+import { appliesTo, isException, type Lesson } from "./lessons.js";
 import { groupBy, sum, weightOf, type Vote } from "./votes.js";
 
 /** What each outcome costs, in repeated 👎s. A comment and the check run break even at 25% not useful. */
@@ -36,22 +36,23 @@ export function recentVotes(ruleVotes: Vote[]): Vote[] {
   return ruleVotes.slice(ruleVotes.findLastIndex((vote) => (weight += weightOf(vote)) > RECENT_VOTES) + 1);
 }
 
-/** Whether an exception that was made from other votes hides this one's finding. */
+/** Whether an exception that was made from other votes covers this one's finding. */
 export function isForeseen(vote: Vote, lessons: Lesson[]): boolean {
-  return lessons.some((lesson) => lesson.effect === "allow" && lesson.votes[0] !== vote.id && appliesTo(lesson, vote));
+  return lessons.some((lesson) => isException(lesson) && lesson.votes[0] !== vote.id && appliesTo(lesson, vote));
 }
 
 function costOf(vote: Vote, lessons: Lesson[], isRecent: boolean): number {
   const costs = vote.useful ? COSTS.useful : COSTS.notUseful;
   const applying = lessons.filter((lesson) => appliesTo(lesson, vote));
-  const others = applying.filter((lesson) => lesson.effect !== "allow");
-  if (others.length < applying.length) {
-    return isForeseen(vote, applying) ? costs.hidden : (1 - HINDSIGHT) * costOf(vote, others, isRecent);
-  }
-  const odds = applying.reduce((product, lesson) => product * (lesson.effect === "weigh" ? lesson.odds : 1), 1);
-  const confidence = withOdds(vote.finding.confidence, odds);
-  const miscalibration = CALIBRATION_COST * (confidence - Number(vote.useful)) ** 2;
-  if (confidence < vote.threshold) return costs.hidden + miscalibration;
-  const isDemoted = isRecent && applying.some((lesson) => lesson.effect === "demote");
-  return (isDemoted ? costs.checkRun : costs.comment) + miscalibration;
+  const inAdvance = applying.filter((lesson) => !isException(lesson) || lesson.votes[0] !== vote.id);
+  const costUnder = (active: Lesson[]): number => {
+    if (active.some((lesson) => lesson.effect === "allow")) return costs.hidden;
+    const odds = active.reduce((product, lesson) => product * (lesson.effect === "weigh" ? lesson.odds : 1), 1);
+    const confidence = withOdds(vote.finding.confidence, odds);
+    const miscalibration = CALIBRATION_COST * (confidence - Number(vote.useful)) ** 2;
+    if (confidence < vote.threshold) return costs.hidden + miscalibration;
+    const isDemoted = active.some((lesson) => lesson.effect === "demote" && (isRecent || isException(lesson)));
+    return (isDemoted ? costs.checkRun : costs.comment) + miscalibration;
+  };
+  return (1 - HINDSIGHT) * costUnder(inAdvance) + HINDSIGHT * costUnder(applying);
 }

@@ -19,6 +19,6 @@ export const closingJob: Job<RepositoryJobData & { number: number }> = {
     const closing = await readClosing(github.installation(installationId), name, number);
     if (closing?.repositoryId !== repositoryId) return;
     if (closing.mergedSha) await saveMergeEvidence(database, { ...key, headSha: closing.mergedSha }, context.now());
-    await saveClosing(database, key, closing.closedAt);
+    await saveClosing(database, key, closing.isClosed ? context.now() : null);
   },
 };

@@ -47,7 +47,7 @@ function planComments(situation: Situation): DraftComment[] {
   const drafts: DraftComment[] = [];
   for (const finding of examination.findings) {
     const file = examination.files.get(finding.path);
-    if (!file || taken.has(finding.fingerprint) || isCheckRunOnly(finding.rule, settings, heuristics)) continue;
+    if (!file || taken.has(finding.fingerprint) || isCheckRunOnly(finding, settings, heuristics)) continue;
     const exampleUrl = finding.example && trainedSha && permalink(pull.repository.url, trainedSha, finding.example);
     const draft = draftComment(finding, file, exampleUrl);
     if (!draft) continue;

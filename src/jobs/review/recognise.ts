@@ -24,7 +24,7 @@ export function recognise({ findings, silenced }: Found, stored: readonly Stored
     for (const [fingerprint, earlier] of unclaimed) {
       if (!isSameFault(finding, earlier)) continue;
       unclaimed.delete(fingerprint);
-      return { ...finding, fingerprint };
+      return { ...finding, fingerprint, latestFingerprint: finding.fingerprint };
     }
     return finding;
   }
