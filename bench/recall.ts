@@ -1,19 +1,11 @@
 /** How many real faulty conditions iffy finds, having learnt from the tree of the commit that held each. */
 
-import { join } from "node:path";
 import { Command, Option } from "commander";
 import { defaultSettings } from "../src/core/settings.js";
-import { loadBaseModel } from "../src/runtime/base-model.js";
-import { loadParser } from "../src/runtime/parser.js";
-import { Threads } from "../src/runtime/threads.js";
-import { corpusPath, gitDirectory } from "./corpora.js";
 import { partOf } from "./labels.js";
-import { codeVersion, VersionedCache } from "./recall/cache.js";
 import { projectOf, readCases } from "./recall/cases.js";
-import { createCommitLearner, learningModules, type LearntCommit } from "./recall/commits.js";
-import { type Outcome, runCase } from "./recall/outcomes.js";
 import { listings, printCases, printRecall, printUnjudged } from "./recall/report.js";
-import { groupBy } from "./tables.js";
+import { runCases } from "./recall/run.js";
 
 const partChoices = ["tuning", "held-out", "all"];
 const command = new Command("bench:recall")
@@ -49,26 +41,9 @@ const cases = readCases()
   .filter((bug) => (options.project?.includes(projectOf(bug)) ?? true) && (options.kind?.includes(bug.kind) ?? true));
 if (cases.length === 0) command.error(`No such case is in the part "${part}".`);
 
-const engine = { parser: await loadParser(), base: await loadBaseModel(), confidence: options.confidence };
-const cacheFolder = join(corpusPath(), "cache", "recall");
-const cache = new VersionedCache<LearntCommit>(cacheFolder, codeVersion(learningModules), options.stale ?? false);
-const threads = new Threads();
-const outcomes: Outcome[] = [];
-for (const [repository, bugs] of groupBy(cases, (bug) => bug.repo)) {
-  const directory = gitDirectory(repository);
-  let learnCommit: ReturnType<typeof createCommitLearner> | undefined;
-  for (const bug of bugs) {
-    const learnt = await cache.get(bug.parent, () => {
-      if (!learnCommit) console.error(`Learning from ${repository}`);
-      return (learnCommit ??= createCommitLearner(directory, threads))(bug.parent);
-    });
-    outcomes.push(runCase(engine, directory, bug, learnt));
-  }
-}
-await threads.close();
+const { outcomes, staleReads } = await runCases(cases, options.confidence, options.stale);
 
 if (options.list) printCases(outcomes.filter(listings[options.list]), options.context);
 else if (options.unjudged) printUnjudged(outcomes, options.context);
 else printRecall(outcomes);
-if (cache.staleReads > 0)
-  console.log(`\nOther code learnt ${cache.staleReads} tables: run without --stale for true figures.`);
+if (staleReads > 0) console.log(`\nOther code learnt ${staleReads} tables: run without --stale for true figures.`);
