@@ -38,7 +38,7 @@ export function useVoting() {
     }
     const generations = () => listGenerations(app.database, installation.id);
     const votes = () =>
-      app.database.query(
+      app.database.query<{ source: string; useful: boolean }>(
         "SELECT source, login, useful, reason FROM standing_votes WHERE repository_id = $1 ORDER BY id",
         [repo.id],
       );

@@ -50,14 +50,17 @@ function outcome(lessons: Lesson[], traits: Partial<Finding> = {}, repository = 
 describe("exceptions", () => {
   const check = { pattern: "!f() > n", names: ["CHECK"] };
 
-  test("one 👎 covers the same pattern with the same names, in its repository, and nothing stronger", () => {
+  test("one 👎 covers the same pattern with the same names, in its repository", () => {
     const lessons = learn([down(check)]);
     expect(outcome(lessons, check)).toBe("hidden");
     expect(outcome(lessons, check, 2)).toBe("comment");
     expect(outcome(lessons, { ...check, names: ["other"] })).toBe("comment");
     expect(outcome(lessons, { names: ["CHECK"] })).toBe("comment");
     expect(outcome(lessons, { ...check, rule: "other" })).toBe("comment");
-    expect(outcome(lessons, { ...check, confidence: 0.97 })).toBe("comment");
+  });
+
+  test("a 👎 on a doubtful finding hides no stronger one", () => {
+    expect(outcome(learn([down({ ...check, confidence: 0.5 }, { threshold: 0.3 })]), check)).toBe("comment");
   });
 
   test("without names, one 👎 covers the pattern in its file only", () => {

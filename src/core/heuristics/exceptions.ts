@@ -38,7 +38,7 @@ const WIDTHS: Width[] = [
 const BREAK_EVEN = COSTS.notUseful.comment / (COSTS.notUseful.comment + COSTS.useful.hidden);
 
 /** The 👎s that justify an exception lie within this much confidence of the strongest finding that it hides. */
-const EDGE = 0.2;
+const EDGE = 0.25;
 
 export function findExceptions(rule: string, votes: Vote[]): Lesson[] {
   let exceptions: Lesson[] = [];
@@ -77,9 +77,7 @@ function exceptionsFor(
     };
     const between = (low: number, high: number): Vote[] =>
       reached.filter(({ finding }) => finding.confidence > low && finding.confidence <= high);
-    const upTo = [
-      ...new Set(reached.filter(isThumbsDown).map(({ finding }) => Math.ceil(finding.confidence * 20) / 20)),
-    ]
+    const upTo = [...new Set(reached.filter(isThumbsDown).map(({ finding }) => reachOf(finding)))]
       .filter((top) => top <= (width.ceiling ?? 1))
       .sort((a, b) => b - a)
       .find((top) => isJustified(between(top - EDGE, top)) && isJustified(between(0, top)));
@@ -95,6 +93,11 @@ function exceptionsFor(
       },
     ];
   });
+}
+
+/** A 👎 on a doubtful finding says nothing of stronger ones. */
+function reachOf({ confidence }: Traits): number {
+  return confidence > DOUBTFUL ? 1 : Math.ceil(confidence * 20) / 20;
 }
 
 function contains(wide: Lesson, narrow: Lesson): boolean {
