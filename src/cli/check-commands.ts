@@ -7,6 +7,7 @@ export function addCheckCommands(program: Command): void {
   addCheck(program);
   addTrain(program);
   addExplain(program);
+  addAlias(program);
   program
     .command("rules")
     .description("Lists the rules, or explains one with examples.")
@@ -80,6 +81,22 @@ function addExplain(program: Command): void {
   addKnowledgeOptions(command)
     .addHelpText("after", examples(["iffy explain src/net.c:120", "why this line is flagged, or is not"]))
     .action(lazy(() => import("./explain.js")));
+}
+
+function addAlias(program: Command): void {
+  program
+    .command("alias")
+    .description("Says whether two pointers must, may or cannot be equal just before a line runs.")
+    .argument("<file:line>", "a line within a function")
+    .argument("<pointer>", "an expression, as it would be written on that line")
+    .argument("<other>", "another")
+    .option("-I, --include <folder>", "look for headers there too (repeatable)", (next, all?: string[]) => [
+      ...(all ?? []),
+      next,
+    ])
+    .addOption(formatOption("text", "json"))
+    .addHelpText("after", examples(["iffy alias src/list.c:42 node 'head->next'", "must, may or no"]))
+    .action(lazy(() => import("./alias.js")));
 }
 
 function addKnowledgeOptions(command: Command): Command {

@@ -9,15 +9,13 @@ import { openKnowledge } from "../runtime/shared-knowledge.js";
 import { Threads } from "../runtime/threads.js";
 import { colours, counted, grouped, printable } from "./formats/terminal.js";
 import { formatFinding } from "./formats/text.js";
+import { parsePlace } from "./place.js";
 import { knowledgeFor, type KnowledgeOptions } from "./project/knowledge.js";
 import { findProjects, withDisplayPaths } from "./project/project.js";
 import { openWorkspace } from "./project/workspace.js";
 
 export async function run(place: string, options: KnowledgeOptions & { format: "text" | "json" }): Promise<void> {
-  // A column may follow, as in the findings that `iffy check` prints.
-  const [, path, lineText] = /^(.+?):([1-9]\d*)(?::\d+)?:?$/.exec(place) ?? [];
-  if (!path) throw new Error(`expected FILE:LINE, such as src/main.c:42, not "${place}"`);
-  const line = Number(lineText);
+  const { path, line } = parsePlace(place);
   const project = (await findProjects([path]))[0]!;
   const target = project.targets[0]!;
   if (target.isFolder) throw new Error(`${path} is a folder: name a file`);

@@ -17,6 +17,8 @@ export class Scope {
     readonly names: Names,
     readonly body: FunctionBody | undefined,
     readonly target: Settings["target"] = {},
+    /** For expressions that are not in the file: the token whose locals they see. */
+    private readonly standpoint?: number,
   ) {}
 
   get isCpp(): boolean {
@@ -81,8 +83,10 @@ export class Scope {
     return only?.kind === "macro" && !other ? only : undefined;
   }
 
-  private localsOf({ name, tokens, first }: Name): Local[] {
-    return this.body?.tokens === tokens ? this.body.localsAt(name, first) : [];
+  /** Several, when `#if` arms each declare it. */
+  localsOf({ name, tokens, first }: Name): Local[] {
+    const token = this.body?.tokens === tokens ? first : this.standpoint;
+    return token === undefined ? [] : (this.body?.localsAt(name, token) ?? []);
   }
 
   private outerDefinitions({ name }: Name): Definition[] {
