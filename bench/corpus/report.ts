@@ -7,7 +7,18 @@ import { folderOf, type JudgedFinding, type Run } from "./projects.js";
 const TOP = 20;
 
 export function printNoise(runs: Run[]): void {
-  const header = ["", "conditions", "parsed", "findings", "per 1,000", "unjudged", "bugs", "noise", "top 20 noise"];
+  const header = [
+    "",
+    "conditions",
+    "unparsed",
+    "parsed",
+    "findings",
+    "per 1,000",
+    "unjudged",
+    "bugs",
+    "noise",
+    "top 20 noise",
+  ];
   const paperHeader = ["paper: conditions", "findings", "per 1,000", "top 20 noise"];
   const parts = groupBy(runs, ({ project }) => project.part);
   const rows = parts.flatMap(([part, group]) => [
@@ -31,13 +42,15 @@ export function printNoise(runs: Run[]): void {
 
 function row(name: string, runs: Run[]): Row {
   const conditions = sum(runs, ({ stats }) => stats.conditions);
+  const unparsed = sum(runs, ({ stats }) => stats.unparsed);
   const findings = runs.flatMap((run) => run.findings);
   const all = countVerdicts(findings);
   const top = countVerdicts(runs.flatMap((run) => run.findings.slice(0, TOP)));
   return [
     name,
     conditions,
-    percent(conditions - sum(runs, ({ stats }) => stats.unparsed), conditions, 2),
+    unparsed,
+    percent(conditions - unparsed, conditions, 2),
     findings.length,
     perThousand(findings.length, conditions),
     findings.length - all.judged,

@@ -2,13 +2,13 @@
 
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { deserialize, serialize } from "node:v8";
 
 /** More than one, so that going back to a branch, or undoing an experiment, costs nothing. */
 const KEPT_VERSIONS = 4;
 
-export class VersionedCache<Value> {
+export class VersionedCache {
   /** How many values came from another version. */
   staleReads = 0;
   private readonly folder: string;
@@ -23,28 +23,37 @@ export class VersionedCache<Value> {
     mkdirSync(root, { recursive: true });
   }
 
-  async get(name: string, compute: () => Promise<Value>): Promise<Value> {
+  /** The path at which `readValue` finds the value. Files beside it live as long as it does. */
+  async pathOf(name: string, compute: () => Promise<unknown>): Promise<string> {
     const folders = [this.folder, ...(this.allowsStale ? this.newestFirst() : [])];
     const folder = folders.find((each) => existsSync(join(each, name)));
     if (folder !== undefined) {
       if (folder !== this.folder) this.staleReads++;
-      return deserialize(readFileSync(join(folder, name))) as Value;
+      return join(folder, name);
     }
-    const value = await compute();
-    const unfinished = join(this.folder, `${name}.${process.pid}`);
-    mkdirSync(this.folder, { recursive: true });
-    writeFileSync(unfinished, serialize(value));
-    renameSync(unfinished, join(this.folder, name));
+    writeValue(join(this.folder, name), await compute());
     for (const old of this.newestFirst().slice(KEPT_VERSIONS)) {
       if (old !== this.folder) rmSync(old, { recursive: true, force: true });
     }
-    return value;
+    return join(this.folder, name);
   }
 
   private newestFirst(): string[] {
     const folders = readdirSync(this.root).map((version) => join(this.root, version));
-    return folders.sort((a, b) => statSync(b).mtimeMs - statSync(a).mtimeMs);
+    return folders.sort((a, b) => statSync(b).birthtimeMs - statSync(a).birthtimeMs);
   }
+}
+
+export function readValue<Value>(path: string): Value {
+  return deserialize(readFileSync(path)) as Value;
+}
+
+/** Another run never sees half of it. */
+export function writeValue(path: string, value: unknown): void {
+  const unfinished = `${path}.${process.pid}`;
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(unfinished, serialize(value));
+  renameSync(unfinished, path);
 }
 
 /** A hash of TypeScript modules and of all the project's code that they import, other than for its types. */

@@ -2,14 +2,13 @@
 
 import type { Finding } from "../../src/core/finding.js";
 import { combineKnowledge, type Knowledge, noKnowledge } from "../../src/core/knowledge/knowledge.js";
-import { readTable } from "../../src/core/knowledge/table-entries.js";
 import { review } from "../../src/core/review.js";
 import { defaultSettings } from "../../src/core/settings.js";
 import { createExclusions } from "../../src/core/source/exclusions.js";
 import { isSkipped, openSource } from "../../src/core/source/source-file.js";
 import type { Parser } from "../../src/core/syntax/parser.js";
+import type { Repository } from "./answers.js";
 import { type Case, findHit, type Hit, overlapping } from "./cases.js";
-import type { LearntCommit } from "./commits.js";
 import { readFiles } from "./git.js";
 
 export interface Engine {
@@ -37,19 +36,17 @@ export interface Outcome {
   miss?: { reason: string; finding?: Finding };
 }
 
-export function runCase(engine: Engine, gitDirectory: string, bug: Case, learnt: LearntCommit): Outcome {
+export function runCase(engine: Engine, gitDirectory: string, bug: Case, repository: Repository): Outcome {
   const { parser, base, confidence } = engine;
   const [faulty, fixed] = readVersions(gitDirectory, bug);
   const outcome = { bug, faulty, fixed };
 
   const file = openSource(parser, bug.path, faulty.bytes);
-  const exclusionOf = createExclusions({ gitattributes: learnt.gitattributes, ignore: [] });
+  const exclusionOf = createExclusions({ gitattributes: repository.gitattributes, ignore: [] });
   const reason = isSkipped(file) ? file.reason : exclusionOf(bug.path, file.generated);
   if (reason) return { ...outcome, miss: { reason: `skipped: ${reason}` } };
 
-  // Each chunk must own its buffer, which one from the cache does not.
-  const table = { ...learnt.table, chunks: learnt.table.chunks.map((chunk) => chunk.slice()) };
-  const knowledge = combineKnowledge(readTable(table, "repository"), base);
+  const knowledge = combineKnowledge(repository.knowledge, base);
   const check = (version: Version, known: Knowledge, least = confidence): Finding[] =>
     reviewLines(parser, bug.path, version, known, least);
   const hitWith = (known: Knowledge): Hit | undefined => findHit(bug, check(faulty, known), () => check(fixed, known));

@@ -3,14 +3,18 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { afterEach, beforeEach, expect, test } from "@jest/globals";
-import { codeVersion, VersionedCache } from "../../bench/recall/cache.js";
+import { withRepository } from "../../bench/recall/answers.js";
+import { codeVersion, readValue, VersionedCache, writeValue } from "../../bench/recall/cache.js";
+import { FactTable } from "../../src/core/knowledge/table.js";
 
 let root = "";
 beforeEach(() => void (root = mkdtempSync(join(tmpdir(), "iffy-"))));
 afterEach(() => rmSync(root, { recursive: true }));
 
-function get(version: string, computed: unknown, allowsStale = false) {
-  return new VersionedCache(root, version, allowsStale).get("commit", () => Promise.resolve(computed));
+async function get(version: string, computed: unknown, allowsStale = false) {
+  return readValue(
+    await new VersionedCache(root, version, allowsStale).pathOf("commit", () => Promise.resolve(computed)),
+  );
 }
 
 test("a value is computed once for each version", async () => {
@@ -20,7 +24,7 @@ test("a value is computed once for each version", async () => {
 test("a stale value is counted, and never stored as the new version's", async () => {
   await get("a", 1);
   const cache = new VersionedCache(root, "b", true);
-  expect(await cache.get("commit", () => Promise.resolve(2))).toBe(1);
+  expect(readValue(await cache.pathOf("commit", () => Promise.resolve(2)))).toBe(1);
   expect(cache.staleReads).toBe(1);
   expect(await get("b", 3)).toBe(3);
 });
@@ -43,4 +47,18 @@ test("the version follows what a module imports, but not its types", () => {
   expect(version()).toBe(first);
   write("b.ts", "export const a = 2;\n");
   expect(version()).not.toBe(first);
+});
+
+test("a stored table answers as the table did, and is read only for a new key", () => {
+  const table = new FactTable();
+  const facts = ["a", "b"].map((key) => ({ key, value: "v", count: 2, line: 3 }));
+  table.add("a.c", { lines: 3, conditions: 0, unparsed: 0, facts });
+  const path = join(root, "commit");
+  writeValue(path, { table: table.share(), gitattributes: new Map() });
+  const ask = (key: string) => withRepository(path, ({ knowledge }) => knowledge.lookup(key));
+
+  expect([ask("a"), ask("b")]).toEqual([table.lookup("a"), table.lookup("b")]);
+  rmSync(path);
+  expect(ask("a")).toMatchObject([{ value: "v", count: 2, example: { path: "a.c", line: 3 } }]);
+  expect(() => ask("c")).toThrow("ENOENT");
 });
