@@ -2,6 +2,7 @@
 
 import { once } from "node:events";
 import { existsSync } from "node:fs";
+import { collectDefaultMetrics } from "prom-client";
 import { createLog } from "../jobs/log.js";
 import { startApp, type AppOptions } from "../web/app.js";
 import { within } from "../web/deadline.js";
@@ -27,6 +28,7 @@ export async function runUntilStopped(options: Omit<AppOptions, "log">): Promise
   });
   const stopAsked = Promise.race([once(process, "SIGTERM"), once(process, "SIGINT")]);
   const app = await startApp({ ...options, log });
+  collectDefaultMetrics({ register: app.metrics.registry });
   log.info({ url: app.url || undefined, workers: options.workers }, "iffy is running");
   if (app.setupUrl)
     console.error(`\nTo set iffy up, open this one-time link, and give it to nobody:\n\n  ${app.setupUrl}\n`);

@@ -83,7 +83,8 @@ async function train(data: RepositoryJobData, context: Context): Promise<void> {
     const plan = await planWholePass(database, target, pass);
     await teach(context, target, pass, plan);
     await finishPass(database, pass, { commitSha: target.commitSha, basis: plan.basis, now: context.now() });
-    context.log.info({ repositoryId: data.repositoryId, changedFiles: plan.changes.size }, "repository learnt");
+    const { files, lines } = (await findTraining(database, data.repositoryId)) ?? {};
+    context.log.info({ repositoryId: data.repositoryId, files, lines }, "repository learnt");
   }
   await markChecked(database, data.repositoryId, target.circumstances);
 }
