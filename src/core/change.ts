@@ -36,6 +36,8 @@ export interface FileVersions {
 }
 
 export interface Verdict extends Review {
+  /** How many more findings there were than a pull request is told of. */
+  omitted: number;
   silences: Silence[];
   /** Those of `watched` that the pull request still adds. */
   remaining: string[];
@@ -47,6 +49,9 @@ export interface Silence extends Place {
 }
 
 export type FetchTallies = Parameters<typeof withFetchedKnowledge>[0];
+
+/** All that follows the engine runs on the thread that answers webhooks, so its work must have a bound. */
+const mostFindings = 1000;
 
 export async function judgeChange(
   change: Change,
@@ -65,12 +70,17 @@ export async function judgeChange(
       change: pullRequest && { before, addedLines },
     }),
   );
+  const findings = pullRequest ? result.findings.slice(0, mostFindings) : result.findings;
+  const silenced = result.silenced.slice(0, mostFindings);
   const watched = pullRequest?.watched ?? [];
   const added = new Set(watched.length > 0 ? files.flatMap((file) => conditionsOn(file, addedLines)) : []);
   return {
-    ...result,
+    findings,
+    omitted: result.findings.length - findings.length,
+    silenced,
     skipped: [...skipped, ...result.skipped],
-    silences: withHidden(result.silenced, silences),
+    stats: result.stats,
+    silences: withHidden(silenced, silences),
     remaining: watched.filter((condition) => added.has(condition)),
   };
 }

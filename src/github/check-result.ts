@@ -11,6 +11,8 @@ import type { PullRequest } from "./pull-requests.js";
 export interface Report {
   pull: PullRequest;
   findings: Finding[];
+  /** How many more there were. */
+  omitted: number;
   /** Those of `findings` that have no comment. */
   uncommented: Finding[];
   /** What the pull request itself keeps from being reported. */
@@ -23,6 +25,8 @@ export interface Report {
   problems: string[];
   proposedProblems: string[];
   isTrained: boolean;
+  /** A finding is in a file that GitHub takes no comments on. */
+  hasNoDiff: boolean;
   /** GitHub would not take the comments. */
   isRefused: boolean;
   failOnFindings: boolean;
@@ -31,6 +35,7 @@ export interface Report {
 /** GitHub's limits are 50 annotations a call and 65,535 bytes of text, which the sections share. */
 const mostAnnotations = 50;
 const sectionBytes = 12_000;
+const mostLines = 1000;
 
 export function reviewedResult(report: Report): CheckResult {
   const { pull, findings, skipped, stats, failOnFindings } = report;
@@ -41,7 +46,7 @@ export function reviewedResult(report: Report): CheckResult {
 
   const { unlisted } = report;
   const title = [
-    findings.length > 0 ? count(findings.length, "finding") : "No findings",
+    findings.length > 0 ? count(findings.length + report.omitted, "finding") : "No findings",
     skipped.length > 0 && `${skipped.length} skipped`,
     unlisted > 0 && `${count(unlisted, "file")} left out`,
     report.silences.length > 0 && `${report.silences.length} silenced`,
@@ -49,10 +54,12 @@ export function reviewedResult(report: Report): CheckResult {
   ].filter(Boolean);
   const summary = [
     stats.files > 0
-      ? `Checked the new and changed conditions in ${count(stats.files, "C or C++ file")}.`
+      ? `Checked ${count(stats.conditions - stats.unparsed, "new or changed condition")} in ${count(stats.files, "C or C++ file")}.`
       : "There was no C or C++ to check.",
     unlisted > 0 &&
       `GitHub lists only a pull request's first 3,000 files, which left ${count(unlisted, "file")} unchecked.`,
+    report.omitted > 0 && `The ${count(report.omitted, "least confident finding")} could not be listed.`,
+    report.hasNoDiff && "GitHub shows no diff for some of the files, so findings in those are only listed here.",
     !report.isTrained && "iffy had not finished learning from this repository, so it may have missed its conventions.",
     report.isRefused && "GitHub refused iffy's comments, so the findings are only listed here.",
     problemsSection(`${code(settingsPath)} has a mistake. The review went ahead without these parts:`, report.problems),
@@ -124,28 +131,26 @@ function annotate({ path, line, endLine, rule, message }: Finding, hasFailed: bo
 
 function section<Item>(heading: string, items: readonly Item[], render: (item: Item) => string, shares = 1): string {
   if (items.length === 0) return "";
-  return `### ${heading}\n\n${fitted(
-    items.map((item) => `- ${render(item)}`),
-    shares * sectionBytes,
-    "- ",
-  )}`;
+  const lines = items.slice(0, mostLines).map((item) => `- ${render(item)}`);
+  return `### ${heading}\n\n${fitted(lines, items.length, shares * sectionBytes, "- ")}`;
 }
 
 function problemsSection(introduction: string, problems: readonly string[]): string {
-  return problems.length === 0 ? "" : `${introduction}\n\n${codeBlock(fitted(problems, sectionBytes, ""))}`;
+  if (problems.length === 0) return "";
+  // A fence grows with the backticks inside it, so the block can be three times as long as its lines.
+  return `${introduction}\n\n${codeBlock(fitted(problems, problems.length, sectionBytes / 2, ""))}`;
 }
 
 /** Whole lines only: a line cut inside a code span would let the rest of it loose. */
-function fitted(lines: readonly string[], bytes: number, bullet: string): string {
+function fitted(lines: readonly string[], total: number, bytes: number, bullet: string): string {
   const kept = lines.filter((line) => {
     const size = Buffer.byteLength(line) + 1;
     if (size > bytes) return false;
     bytes -= size;
     return true;
   });
-  return [...kept, ...(kept.length < lines.length ? [`${bullet}and ${lines.length - kept.length} more`] : [])].join(
-    "\n",
-  );
+  if (kept.length < total) kept.push(`${bullet}and ${total - kept.length} more`);
+  return kept.join("\n");
 }
 
 function count(number: number, noun: string): string {

@@ -27,6 +27,7 @@ export interface GitHub {
   /** Signs with the App's key, for the `/app` routes. */
   app: Octokit;
   installation(id: number): Octokit;
+  takeTurn(installationId: number): ReturnType<Throttle["takeTurn"]>;
   /** The App's id, and the login under which it comments. */
   identity(): Promise<Identity>;
   writeGapMs: number;
@@ -51,10 +52,11 @@ export const silent = { debug() {}, info() {}, warn() {}, error() {} };
 export function createGitHub(options: GitHubOptions): GitHub {
   const { appId, privateKey, timeoutMs = 30_000, writeGapMs = 1000, backOffMs = 60_000 } = options;
   const rateLimitLeft = new Map<number, number>();
-  const installations = new Map<number, Octokit>();
+  const installations = new Map<number, { octokit: Octokit; throttle: Throttle }>();
   let identity: Identity | undefined;
 
-  function connect(installationId?: number): Octokit {
+  function connect(installationId?: number): { octokit: Octokit; throttle: Throttle } {
+    const throttle = new Throttle(writeGapMs, backOffMs);
     const octokit = new Octokit({
       authStrategy: createAppAuth,
       auth: { appId, privateKey, ...(installationId === undefined ? {} : { installationId }) },
@@ -66,7 +68,7 @@ export function createGitHub(options: GitHubOptions): GitHub {
           fetch(url, { ...init, signal: init.signal ?? AbortSignal.timeout(timeoutMs) }),
       },
     });
-    obeyLimits(octokit, new Throttle(writeGapMs, backOffMs));
+    obeyLimits(octokit, throttle);
     rejectCutReplies(octokit);
     retryReads(octokit, writeGapMs / 2);
     octokit.hook.error("request", async (error) => {
@@ -81,20 +83,23 @@ export function createGitHub(options: GitHubOptions): GitHub {
       if (installationId === undefined || headers["x-ratelimit-resource"] !== "core") return;
       rateLimitLeft.set(installationId, Number(headers["x-ratelimit-remaining"]));
     });
-    return octokit;
+    return { octokit, throttle };
   }
 
-  const app = connect();
+  /** Kept, because each holds its installation's token and limits. */
+  function connectionOf(id: number): ReturnType<typeof connect> {
+    const connection = installations.get(id) ?? connect(id);
+    installations.set(id, connection);
+    return connection;
+  }
+
+  const app = connect().octokit;
   return {
     app,
     writeGapMs,
     rateLimitLeft,
-    installation(id) {
-      // Kept, because each holds its installation's token and throttle.
-      const octokit = installations.get(id) ?? connect(id);
-      installations.set(id, octokit);
-      return octokit;
-    },
+    installation: (id) => connectionOf(id).octokit,
+    takeTurn: (id) => connectionOf(id).throttle.takeTurn(),
     async identity() {
       identity ??= { appId: Number(appId), login: `${(await app.rest.apps.getAuthenticated()).data?.slug}[bot]` };
       return identity;

@@ -25,9 +25,10 @@ const mostCharacters = 60_000;
 /** Undefined if GitHub would not take a comment on any line of the finding. */
 export function draftComment(finding: Finding, file: ShownFile, exampleUrl?: string): DraftComment | undefined {
   const { fingerprint, path } = finding;
+  const shown = firstShownRange(finding, file.hunks ?? []);
+  if (!shown) return undefined;
   const edit = editOf(finding, file);
-  const anchor = edit ?? firstShownRange(finding, file.hunks ?? []);
-  if (!anchor) return undefined;
+  const anchor = edit ?? shown;
 
   const footer = [
     finding.rule,

@@ -4,17 +4,30 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { type Headers, RateLimitError } from "./errors.js";
 
 /** A write that would queue for longer gives its worker back to other installations. */
-const longestWaitMs = 5000;
+const longestWaitMs = 15_000;
+/** Enough to keep writes flowing while others read. */
+const mostTurns = 6;
 
 export class Throttle {
   private blockedUntil = 0;
   private limitsInARow = 0;
   private nextWriteAt = 0;
+  private turns = 0;
 
   constructor(
     private readonly writeGapMs: number,
     private readonly backOffMs: number,
   ) {}
+
+  /**
+   * For work that reads much before it writes. Gives the function that ends the turn, or undefined if so much is under
+   * way that the write would be refused, and the reads wasted.
+   */
+  takeTurn(): (() => void) | undefined {
+    if (this.turns >= mostTurns && this.writeGapMs > 0) return undefined;
+    this.turns++;
+    return () => this.turns--;
+  }
 
   /** Resolves when the call may be sent. Throws at once while GitHub has asked us to wait. */
   async admit(isWrite: boolean): Promise<void> {

@@ -3,18 +3,15 @@
  * a file that hangs or crashes the engine costs the review that file alone.
  */
 
+import { once } from "node:events";
 import { availableParallelism } from "node:os";
-import { MessageChannel, type MessagePort } from "node:worker_threads";
+import { Worker } from "node:worker_threads";
 import pLimit from "p-limit";
-import { Piscina } from "piscina";
 import type { Change, FetchTallies, Verdict } from "../core/change.js";
 import { packagePath } from "./package.js";
 
-/** The thread sends keys through `port`, and gets their tallies, or null if they cannot be had. */
-export interface JudgeTask {
-  change: Change;
-  port: MessagePort;
-}
+/** A thread answers a change with keys to look up, as often as it needs to, and then with the verdict. */
+export type Answer = { keys: string[] } | { verdict: Verdict };
 
 export interface JudgeOptions {
   /** Hears why a file was skipped. */
@@ -31,9 +28,9 @@ const mostFailures = 24;
 
 class EngineFailure extends Error {}
 
-/** Not on the threads that training uses: those take two tasks at a time, and so cannot be stopped for one. */
+/** It has its own threads, because a pool's tasks cannot call back for knowledge, and would wait behind training. */
 export class Judge {
-  private pool: Piscina<JudgeTask, Verdict> | undefined;
+  private readonly idle = new Set<Worker>();
   private readonly anyTurn = pLimit(threads);
   /** Keeps a thread free for small pull requests. */
   private readonly largeTurn = pLimit(threads - 1);
@@ -56,8 +53,9 @@ export class Judge {
     return { ...verdict, skipped: [...skipped, ...verdict.skipped] };
   }
 
+  /** For when no review is running. */
   async close(): Promise<void> {
-    await this.pool?.destroy();
+    await Promise.all([...this.idle].map((thread) => thread.terminate()));
   }
 
   private runInTurn(change: Change, fetchTallies: FetchTallies): Promise<Verdict> {
@@ -65,61 +63,57 @@ export class Judge {
       (sum, file) => sum + (file.bytes?.length ?? 0) + (file.before?.bytes.length ?? 0),
       0,
     );
-    const limitMs = (this.options.patienceMs ?? 20_000) * (1 + bytes / largeBytes);
-    const inTurn = (): Promise<Verdict> => this.anyTurn(() => this.run(change, fetchTallies, limitMs));
+    const inTurn = (): Promise<Verdict> => this.anyTurn(() => this.run(change, fetchTallies, bytes));
     return bytes > largeBytes ? this.largeTurn(inTurn) : inTurn();
   }
 
-  private async run(change: Change, fetchTallies: FetchTallies, limitMs: number): Promise<Verdict> {
-    this.pool ??= new Piscina({
-      filename: this.options.threadFile ?? packagePath("dist/runtime/judge-thread.js"),
-      minThreads: 1,
-      maxThreads: threads,
-      idleTimeout: 60_000,
-      resourceLimits: { maxOldGenerationSizeMb: 2048 },
-      recordTiming: false,
-    }).on("error", (error) => this.options.onFailure(error));
-
-    const { port1: own, port2: port } = new MessageChannel();
-    const stop = new AbortController();
-    const startClock = (): NodeJS.Timeout => setTimeout(() => stop.abort("the engine ran out of time"), limitMs);
-    let clock = startClock();
-    let fetchError: unknown;
-    async function answer(keys: string[]): Promise<void> {
-      // A slow database is not the file's fault.
-      clearTimeout(clock);
-      const tallies = await fetchTallies(keys).catch((error: unknown) => void (fetchError = error));
-      clock = startClock().unref();
-      own.postMessage(tallies ?? null);
-    }
-    own.on("message", (keys: string[]) => void answer(keys));
+  private async run(change: Change, fetchTallies: FetchTallies, bytes: number): Promise<Verdict> {
+    const limitMs = Math.ceil((this.options.patienceMs ?? 20_000) * (1 + bytes / largeBytes));
+    const thread = await this.takeThread();
     try {
-      return await this.pool.run({ change, port }, { transferList: [port], signal: stop.signal });
-    } catch (cause) {
-      throw fetchError ?? new EngineFailure("the engine failed", { cause });
+      let answer = await ask(thread, change, limitMs);
+      while ("keys" in answer) answer = await ask(thread, await fetchTallies(answer.keys), limitMs);
+      // An idle thread would hold on to the memory that a large change took.
+      if (bytes <= largeBytes) this.idle.add(thread);
+      return answer.verdict;
     } finally {
-      clearTimeout(clock);
-      own.close();
+      if (!this.idle.has(thread)) await thread.terminate();
     }
+  }
+
+  private async takeThread(): Promise<Worker> {
+    for (const thread of this.idle) if (this.idle.delete(thread)) return thread;
+    const file = this.options.threadFile ?? packagePath("dist/runtime/judge-thread.js");
+    const thread = new Worker(file, { resourceLimits: { maxOldGenerationSizeMb: 2048 } });
+    thread.on("error", () => this.idle.delete(thread));
+    await once(thread, "message");
+    return thread;
   }
 }
 
-/** Halves a list on which `run` has failed. */
+async function ask(thread: Worker, question: unknown, limitMs: number): Promise<Answer> {
+  thread.postMessage(question);
+  try {
+    const [answer] = await once(thread, "message", { signal: AbortSignal.timeout(limitMs) });
+    return answer as Answer;
+  } catch (cause) {
+    throw new EngineFailure("the engine failed", { cause });
+  }
+}
+
+/** By halving. It begins with the whole list, in case the failure was only a passing one. */
 async function findFaulty<File>(files: File[], run: (files: File[]) => Promise<unknown>): Promise<File[]> {
   let failures = 0;
   async function search(suspects: File[]): Promise<File[]> {
-    if (suspects.length === 1 || ++failures > mostFailures) return suspects;
-    const middle = suspects.length >> 1;
-    const faulty: File[] = [];
-    for (const half of [suspects.slice(0, middle), suspects.slice(middle)]) {
-      try {
-        await run(half);
-      } catch (error) {
-        if (!(error instanceof EngineFailure)) throw error;
-        faulty.push(...(await search(half)));
-      }
+    try {
+      await run(suspects);
+      return [];
+    } catch (error) {
+      if (!(error instanceof EngineFailure)) throw error;
     }
-    return faulty;
+    if (suspects.length <= 1 || ++failures > mostFailures) return suspects;
+    const middle = suspects.length >> 1;
+    return [...(await search(suspects.slice(0, middle))), ...(await search(suspects.slice(middle)))];
   }
   return search(files);
 }

@@ -51,6 +51,8 @@ function repairOf(file: SourceFile, { at, fix, equivalent = false }: Report): Pi
   const { line, endLine } = file.spanOf(whole);
   const { start, end, text } = smallestEdit(at, fix);
   const lines = { start: file.lineRange(line).start, end: file.lineRange(endLine).end };
+  // Minified code can have thousands of faults on one line, and each suggestion would repeat it.
+  if (lines.end - lines.start > 10_000) return {};
   const replaced = file.text.slice(start, end);
   // A comment within the edit would be lost, and bytes that are not UTF-8 would be written back changed.
   if (/\/[/*]/.test(replaced.replace(/"(?:\\.|[^"\\])*"/g, ""))) return {};

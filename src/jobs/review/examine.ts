@@ -35,7 +35,7 @@ export async function examine(
   const exclusions = { gitattributes: await gitattributesOf(octokit, pull, grounds, entries), ignore: settings.ignore };
   const changes = await readChanges(octokit, pull, entries, createExclusions(exclusions));
 
-  const files = changes.files.map(({ hunks: _, ...versions }) => versions);
+  const files = changes.files.map(({ path, bytes, before, touchedLines }) => ({ path, bytes, before, touchedLines }));
   const watched = stored.filter((row) => row.state === "open").map((row) => row.finding.condition);
   const pullRequest = { title: pull.title, labels: pull.labels, watched };
   const verdict = await judge.review({ files, exclusions, settings, heuristics, pullRequest }, grounds.fetchTallies);

@@ -44,22 +44,26 @@ function planComments(situation: Situation): DraftComment[] {
 
   const taken = commentedFingerprints(situation);
   const standing = new Set(examination.findings.map((finding) => finding.fingerprint).filter((key) => taken.has(key)));
-  const drafts: DraftComment[] = [];
-  for (const finding of examination.findings) {
-    const file = examination.files.get(finding.path);
-    if (!file || taken.has(finding.fingerprint) || isCheckRunOnly(finding, settings, heuristics)) continue;
-    const exampleUrl = finding.example && trainedSha && permalink(pull.repository.url, trainedSha, finding.example);
-    const draft = draftComment(finding, file, exampleUrl);
-    if (!draft) continue;
-    drafts.push(draft);
-    taken.add(finding.fingerprint);
+  function draftUpTo(most: number, findings: Finding[]): DraftComment[] {
+    const drafts: DraftComment[] = [];
+    for (const finding of findings) {
+      if (drafts.length >= most) break;
+      const file = examination.files.get(finding.path);
+      if (!file || taken.has(finding.fingerprint) || isCheckRunOnly(finding, settings, heuristics)) continue;
+      const exampleUrl = finding.example && trainedSha && permalink(pull.repository.url, trainedSha, finding.example);
+      const draft = draftComment(finding, file, exampleUrl);
+      if (!draft) continue;
+      drafts.push(draft);
+      taken.add(finding.fingerprint);
+    }
+    return drafts;
   }
 
   // What an earlier check run listed gets a comment only as others are fixed, or each push would bring another batch.
   const listed = new Set(stored.filter((row) => row.isReported).map((row) => row.finding.fingerprint));
-  const fresh = drafts.filter((draft) => !listed.has(draft.fingerprint)).slice(0, settings.maxComments);
-  const room = Math.max(0, settings.maxComments - standing.size - fresh.length);
-  return [...fresh, ...drafts.filter((draft) => listed.has(draft.fingerprint)).slice(0, room)];
+  const untold = examination.findings.filter(({ fingerprint }) => !listed.has(fingerprint));
+  const fresh = draftUpTo(settings.maxComments, untold);
+  return [...fresh, ...draftUpTo(settings.maxComments - standing.size - fresh.length, examination.findings)];
 }
 
 function planClosures({ examination, stored }: Situation): Plan["closures"] {

@@ -17,15 +17,20 @@ import { type Attempt, ensureUnchanged, send, sendCheckRunAlone } from "./send.j
 
 export interface ReviewJobData extends RepositoryJobData {
   number: number;
-  /** Where to report a failure if even the pull request cannot be read. The head may have moved since. */
-  lastKnownSha?: string;
+  /** The head when the job was added. It may have moved since. */
+  lastKnownSha: string;
 }
 
 export const reviewJob: Job<ReviewJobData> = {
   name: "review",
   lane: "reviews",
   key: ({ repositoryId, number }) => `${repositoryId}-${number}`,
-  run: reviewPullRequest,
+  async run(data, context) {
+    const endTurn = context.github.takeTurn(data.installationId);
+    // Spread out, or all that wait would come back at once.
+    if (!endTurn) throw new Postponed(Math.ceil((2 + 4 * Math.random()) * context.github.writeGapMs));
+    await reviewPullRequest(data, context).finally(endTurn);
+  },
   onFinalFailure: reportFailure,
 };
 
@@ -45,7 +50,13 @@ async function reviewPullRequest(data: ReviewJobData, context: Context): Promise
   if (waitMs > 0) throw new Postponed(waitMs);
 
   const octokit = github.installation(installationId);
-  const pull = await readPullRequest(octokit, { owner: repository.owner, repo: repository.name }, number);
+  const name = { owner: repository.owner, repo: repository.name };
+  let pull = await readPullRequest(octokit, name, number);
+  // The API can lag behind its own webhook.
+  if (!pull || (pull.headSha === progress.headSha && pull.headSha !== data.lastKnownSha)) {
+    await sleep(2 * github.writeGapMs);
+    pull = await readPullRequest(octokit, name, number);
+  }
   // After a rename that we have not heard of, the old name may belong to another repository.
   if (pull?.repository.id !== repositoryId || isUpToDate(pull, progress)) return;
 
@@ -93,12 +104,10 @@ async function reportFailure(data: ReviewJobData, context: Context, error: unkno
   const octokit = context.github.installation(installationId);
   const repository = { owner: stored.owner, repo: stored.name };
   const progress = await progressOf(context, data);
-  const pull = await readPullRequest(octokit, repository, number).catch((cause: unknown) => {
-    if (!data.lastKnownSha) throw cause;
-    return undefined;
-  });
+  // That it cannot be read may be the very failure.
+  const pull = await readPullRequest(octokit, repository, number).catch(() => undefined);
   const headSha = pull?.headSha ?? data.lastKnownSha;
-  if (!headSha || (pull && (isUpToDate(pull, progress) || hasFailed(pull, progress)))) return;
+  if (pull && (isUpToDate(pull, progress) || hasFailed(pull, progress))) return;
 
   const run = stopped(pull ? runOf(pull, progress) : headSha, "failed");
   const attempt = { context, octokit, key: { repositoryId, number }, repository, headSha, run, progress };

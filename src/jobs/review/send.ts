@@ -55,6 +55,7 @@ export async function send(attempt: Attempt, situation: Situation, plan: Plan): 
     uncommented: findings.filter((finding) => !commented.delete(finding.fingerprint)),
     problems: grounds.problems,
     isTrained: grounds.training?.commitSha != null,
+    hasNoDiff: findings.some(({ path }) => !examination.files.get(path)?.hunks),
     isRefused,
     failOnFindings: grounds.settings.failOnFindings,
   };
