@@ -29,13 +29,17 @@ const QUERY = `query ($ids: [ID!]!, $after: String) {
   }
 }`;
 
+/** A bot's or a deleted account's has no user. */
+const Reaction = z.object({
+  content: z.string(),
+  user: z.object({ login: z.string(), databaseId: z.number() }).nullable(),
+});
+
 const Comment = z.object({
   pullRequest: z.object({ closed: z.boolean() }),
   reactions: z.object({
     pageInfo: z.object({ hasNextPage: z.boolean(), endCursor: z.string().nullable() }),
-    nodes: z.array(
-      z.object({ content: z.string(), user: z.object({ login: z.string(), databaseId: z.number() }).nullable() }),
-    ),
+    nodes: z.array(Reaction.nullable()),
   }),
 });
 type Comment = z.infer<typeof Comment>;
@@ -55,11 +59,13 @@ export async function readComments(octokit: Octokit, nodeIds: string[]): Promise
       [page] = await query(octokit, nodeIds.slice(index, index + 1), page.reactions.pageInfo.endCursor);
       reactions.push(...(page?.reactions.nodes ?? []));
     }
-    const thumbs = reactions.flatMap(({ content, user }) =>
-      user && (content === "THUMBS_UP" || content === "THUMBS_DOWN")
-        ? [{ account: { id: user.databaseId, login: user.login }, isUp: content === "THUMBS_UP" }]
-        : [],
-    );
+    const thumbs = reactions
+      .filter((reaction) => reaction !== null)
+      .flatMap(({ content, user }) =>
+        user && (content === "THUMBS_UP" || content === "THUMBS_DOWN")
+          ? [{ account: { id: user.databaseId, login: user.login }, isUp: content === "THUMBS_UP" }]
+          : [],
+      );
     states.push(page ? { thumbs, isPullRequestClosed: page.pullRequest.closed } : undefined);
   }
   return states;

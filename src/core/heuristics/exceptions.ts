@@ -41,20 +41,26 @@ const BREAK_EVEN = COSTS.notUseful.comment / (COSTS.notUseful.comment + COSTS.us
 const EDGE = 0.25;
 
 export function findExceptions(rule: string, votes: Vote[]): Lesson[] {
-  let exceptions: Lesson[] = [];
-  const cases = new Map<number, Lesson>();
+  const exceptions = new Set<Lesson>();
+  /** By vote, the exceptions that explain it, the widest last. */
+  const explaining = new Map<number, Lesson[]>();
   for (const width of WIDTHS) {
     const candidates = votes.flatMap((vote) => width.around(vote.finding).map((selector) => ({ selector, vote })));
     for (const group of groupBy(candidates, ({ selector }) => selectorKey(selector))) {
       const inside = group.map(({ vote }) => vote);
-      const caseOf = (vote: Vote): unknown => cases.get(vote.id) ?? findingKey(vote);
+      if (inside.filter(isThumbsDown).length < width.cases) continue;
+      const caseOf = (vote: Vote): unknown => explaining.get(vote.id)?.at(-1) ?? findingKey(vote);
       for (const exception of exceptionsFor({ rule, ...group[0].selector }, inside, width, caseOf)) {
-        exceptions = [...exceptions.filter((narrower) => !contains(exception, narrower)), exception];
-        for (const id of exception.votes) cases.set(id, exception);
+        exceptions.add(exception);
+        for (const id of exception.votes) {
+          const earlier = explaining.get(id) ?? [];
+          for (const narrower of earlier) if (contains(exception, narrower)) exceptions.delete(narrower);
+          explaining.set(id, [...earlier, exception]);
+        }
       }
     }
   }
-  return exceptions;
+  return [...exceptions];
 }
 
 /** One for each repository whose own votes suffice; and one for all, if several repositories and accounts agree. */

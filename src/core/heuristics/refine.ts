@@ -6,8 +6,8 @@
 import type { Selector } from "./entries.js";
 import { findExceptions } from "./exceptions.js";
 import { selectorKey, type Traits } from "./heuristics.js";
-import { appliesTo, changesBetween, type Lesson } from "./lessons.js";
-import { disagreement, isForeseen, recentVotes } from "./replay.js";
+import { changesBetween, type Lesson } from "./lessons.js";
+import { disagreement, Replay } from "./replay.js";
 import {
   countDistinct,
   expectedShare,
@@ -46,19 +46,18 @@ const MOST_ODDS = { rule: 1.5, like: 2 };
 
 function lessonsFor(rule: string, votes: Vote[]): Lesson[] {
   const lessons = findExceptions(rule, votes);
-  // Each exception still counts once against its rule: a rule that needs a new one for every 👎 is a poor rule.
-  const unexplained = votes.filter((vote) => !isForeseen(vote, lessons));
+  const replay = new Replay(votes);
+  for (const exception of lessons) replay.add(exception);
   const adopt = (lesson: Lesson | undefined): boolean => {
-    if (!lesson) return false;
-    // A demotion depends on which votes are recent; a weight only on those that it touches.
-    const touched = lesson.effect === "demote" ? votes : votes.filter((vote) => appliesTo(lesson, vote));
-    if (disagreement([...lessons, lesson], touched) >= disagreement(lessons, touched)) return false;
+    if (!lesson || replay.gainFrom(lesson) <= 0) return false;
+    replay.add(lesson);
     lessons.push(lesson);
     return true;
   };
 
-  const recent = new Set(recentVotes(votes));
-  const lately = unexplained.filter((vote) => recent.has(vote));
+  // Each exception still counts once against its rule: a rule that needs a new one for every 👎 is a poor rule.
+  const unexplained = votes.filter((vote) => !replay.isForeseen(vote));
+  const lately = unexplained.filter((vote) => replay.recent.has(vote));
   if (adopt(demotion(rule, seconded(lately)))) return lessons;
   // What one account thinks of a rule holds where that account said so.
   for (const own of groupBy(lately, (vote) => vote.repository)) adopt(demotion(rule, own, own[0].repository));

@@ -24,35 +24,78 @@ export function disagreement(lessons: Lesson[], votes: Vote[]): number {
   return sum(
     groupBy(votes, (vote) => vote.finding.rule),
     (ruleVotes) => {
-      const own = lessons.filter((lesson) => lesson.selector.rule === ruleVotes[0].finding.rule);
-      const recent = new Set(recentVotes(ruleVotes));
-      return sum(ruleVotes, (vote) => weightOf(vote) * costOf(vote, own, recent.has(vote)));
+      const replay = new Replay(ruleVotes);
+      for (const lesson of lessons) if (lesson.selector.rule === ruleVotes[0].finding.rule) replay.add(lesson);
+      return replay.disagreement();
     },
   );
 }
 
-export function recentVotes(ruleVotes: Vote[]): Vote[] {
-  let weight = 0;
-  return ruleVotes.slice(ruleVotes.findLastIndex((vote) => (weight += weightOf(vote)) > RECENT_VOTES) + 1);
-}
+/** One rule's votes, in the order they were cast, and the lessons that apply to each. */
+export class Replay {
+  readonly recent: Set<Vote>;
+  private readonly applying = new Map<Vote, Lesson[]>();
+  private readonly byTrait = new Map<string | number | undefined, Vote[]>();
 
-/** Whether an exception that was made from other votes covers this one's finding. */
-export function isForeseen(vote: Vote, lessons: Lesson[]): boolean {
-  return lessons.some((lesson) => isException(lesson) && lesson.votes[0] !== vote.id && appliesTo(lesson, vote));
+  constructor(private readonly votes: Vote[]) {
+    let weight = 0;
+    this.recent = new Set(votes.slice(votes.findLastIndex((vote) => (weight += weightOf(vote)) > RECENT_VOTES) + 1));
+    for (const vote of votes) {
+      for (const trait of new Set([...vote.finding.names, vote.finding.pattern, vote.repository, undefined])) {
+        if (!this.byTrait.get(trait)?.push(vote)) this.byTrait.set(trait, [vote]);
+      }
+    }
+  }
+
+  add(lesson: Lesson): void {
+    for (const vote of this.touchedBy(lesson)) this.applying.set(vote, [...this.lessonsFor(vote), lesson]);
+  }
+
+  disagreement(): number {
+    return sum(this.votes, (vote) => this.cost(vote, this.lessonsFor(vote)));
+  }
+
+  /** By how much adding the lesson would lower the disagreement. */
+  gainFrom(lesson: Lesson): number {
+    return sum(this.touchedBy(lesson), (vote) => {
+      const lessons = this.lessonsFor(vote);
+      return this.cost(vote, lessons) - this.cost(vote, [...lessons, lesson]);
+    });
+  }
+
+  /** Whether an exception that was made from other votes covers this one's finding. */
+  isForeseen(vote: Vote): boolean {
+    return this.lessonsFor(vote).some((lesson) => isException(lesson) && lesson.votes[0] !== vote.id);
+  }
+
+  private lessonsFor(vote: Vote): Lesson[] {
+    return this.applying.get(vote) ?? [];
+  }
+
+  private touchedBy(lesson: Lesson): Vote[] {
+    const { names, pattern } = lesson.selector;
+    return (this.byTrait.get(names?.[0] ?? pattern ?? lesson.repository) ?? []).filter((vote) =>
+      appliesTo(lesson, vote),
+    );
+  }
+
+  private cost(vote: Vote, lessons: Lesson[]): number {
+    const inAdvance = lessons.filter((lesson) => !isException(lesson) || lesson.votes[0] !== vote.id);
+    const isRecent = this.recent.has(vote);
+    return (
+      weightOf(vote) *
+      ((1 - HINDSIGHT) * costOf(vote, inAdvance, isRecent) + HINDSIGHT * costOf(vote, lessons, isRecent))
+    );
+  }
 }
 
 function costOf(vote: Vote, lessons: Lesson[], isRecent: boolean): number {
   const costs = vote.useful ? COSTS.useful : COSTS.notUseful;
-  const applying = lessons.filter((lesson) => appliesTo(lesson, vote));
-  const inAdvance = applying.filter((lesson) => !isException(lesson) || lesson.votes[0] !== vote.id);
-  const costUnder = (active: Lesson[]): number => {
-    if (active.some((lesson) => lesson.effect === "allow")) return costs.hidden;
-    const odds = active.reduce((product, lesson) => product * (lesson.effect === "weigh" ? lesson.odds : 1), 1);
-    const confidence = withOdds(vote.finding.confidence, odds);
-    const miscalibration = CALIBRATION_COST * (confidence - Number(vote.useful)) ** 2;
-    if (confidence < vote.threshold) return costs.hidden + miscalibration;
-    const isDemoted = active.some((lesson) => lesson.effect === "demote" && (isRecent || isException(lesson)));
-    return (isDemoted ? costs.checkRun : costs.comment) + miscalibration;
-  };
-  return (1 - HINDSIGHT) * costUnder(inAdvance) + HINDSIGHT * costUnder(applying);
+  if (lessons.some((lesson) => lesson.effect === "allow")) return costs.hidden;
+  const odds = lessons.reduce((product, lesson) => product * (lesson.effect === "weigh" ? lesson.odds : 1), 1);
+  const confidence = withOdds(vote.finding.confidence, odds);
+  const miscalibration = CALIBRATION_COST * (confidence - Number(vote.useful)) ** 2;
+  if (confidence < vote.threshold) return costs.hidden + miscalibration;
+  const isDemoted = lessons.some((lesson) => lesson.effect === "demote" && (isRecent || isException(lesson)));
+  return (isDemoted ? costs.checkRun : costs.comment) + miscalibration;
 }

@@ -52,7 +52,7 @@ export function seconded(votes: Vote[]): Vote[] {
   return votes.filter((vote) => !excess.has(vote));
 }
 
-export function findingKey(vote: Vote): string {
+export function findingKey(vote: Pick<Vote, "repository" | "finding">): string {
   return `${vote.repository} ${vote.finding.fingerprint}`;
 }
 
