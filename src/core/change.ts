@@ -1,5 +1,6 @@
 /** Reviews a pull request's files, and tells what the pull request itself keeps from being reported. */
 
+import { addExcerpts } from "./excerpt.js";
 import type { Finding, Place, Skipped } from "./finding.js";
 import type { Heuristics } from "./heuristics/heuristics.js";
 import { linesOf } from "./judging/selection.js";
@@ -72,6 +73,7 @@ export async function judgeChange(
   );
   const findings = pullRequest ? result.findings.slice(0, mostFindings) : result.findings;
   const silenced = result.silenced.slice(0, mostFindings);
+  addExcerpts(findings, files);
   const watched = pullRequest?.watched ?? [];
   const added = new Set(watched.length > 0 ? files.flatMap((file) => conditionsOn(file, addedLines)) : []);
   return {

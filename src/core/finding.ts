@@ -31,6 +31,8 @@ export interface Finding extends Span {
   names: string[];
   /** The enclosing function. */
   function?: string;
+  /** The source lines around it, from `line` on. The App keeps them for its dashboard. */
+  excerpt?: { line: number; lines: string[] };
 }
 
 export interface Span {

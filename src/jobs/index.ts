@@ -1,5 +1,6 @@
 /** The list of jobs. */
 
+import { auditJob, findAuditsJob } from "./audit/jobs.js";
 import { feedbackJobs } from "./feedback/index.js";
 import { purgeJob, syncInstallationJob } from "./installations.js";
 import type { Job } from "./job.js";
@@ -14,6 +15,8 @@ export const jobs: readonly Job<unknown>[] = [
   recoverDeliveriesJob,
   pushJob,
   trainJob,
+  findAuditsJob,
+  auditJob,
   ...reviewJobs,
   ...feedbackJobs,
 ];

@@ -9,7 +9,7 @@ import type { Config, Credentials } from "./config.js";
 import type { Metrics } from "./metrics.js";
 
 /** How many jobs of each lane one process runs at once. Lanes are separate queues, so none can starve another. */
-export const lanes = { reviews: 16, pushes: 4, training: 2, chores: 8 };
+export const lanes = { reviews: 16, pushes: 4, training: 2, audits: 1, chores: 8 };
 export type Lane = keyof typeof lanes;
 
 /**

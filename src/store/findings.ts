@@ -95,7 +95,7 @@ export async function markReported(database: Queryable, { repositoryId, number }
 }
 
 /** Source text can hold NUL and lone surrogates, and jsonb refuses both. */
-function toJsonb(value: unknown): string {
+export function toJsonb(value: unknown): string {
   return JSON.stringify(value, (_, member: unknown) =>
     typeof member === "string" ? member.toWellFormed().replaceAll("\0", "\uFFFD") : member,
   );

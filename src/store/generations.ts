@@ -119,24 +119,42 @@ export interface Generation {
   replay: { votes: number; before: number; after: number };
   /** The votes that brought it about. Without any, as when a vote was taken back, there is nothing to undo. */
   newVotes: number[];
+  /** Where those were cast. */
+  newVoteRepositoryIds: number[];
   /** The repositories that its changes may quote. */
   repositoryIds: number[];
   createdAt: Date;
   undoneBy: string | null;
 }
 
+const generationColumns = `id, audience, number, changes, replay, to_jsonb(new_votes) AS "newVotes",
+  to_jsonb(ARRAY(
+    SELECT DISTINCT repository_id FROM votes JOIN findings ON findings.id = finding_id WHERE votes.id = ANY (new_votes)
+  )) AS "newVoteRepositoryIds",
+  to_jsonb(repository_ids) AS "repositoryIds", created_at AS "createdAt", undone_by AS "undoneBy"`;
+
 /** The newest first. */
 export function listGenerations(
   database: Queryable,
   installationId: number,
-  { limit = 50, offset = 0 }: { limit?: number; offset?: number } = {},
+  { limit = 50, offset = 0, audience }: { limit?: number; offset?: number; audience?: Audience } = {},
 ): Promise<Generation[]> {
   return database.query<Generation>(
-    `SELECT id, audience, number, changes, replay, to_jsonb(new_votes) AS "newVotes",
-       to_jsonb(repository_ids) AS "repositoryIds", created_at AS "createdAt", undone_by AS "undoneBy"
-     FROM generations WHERE installation_id = $1 ORDER BY id DESC LIMIT $2 OFFSET $3`,
-    [installationId, limit, offset],
+    `SELECT ${generationColumns} FROM (
+       SELECT * FROM generations WHERE installation_id = $1 AND audience = coalesce($4, audience)
+       ORDER BY id DESC LIMIT $2 OFFSET $3
+     ) AS generations ORDER BY id DESC`,
+    [installationId, limit, offset, audience ?? null],
   );
+}
+
+export async function findGeneration(
+  database: Queryable,
+  installationId: number,
+  id: number,
+): Promise<Generation | undefined> {
+  const sql = `SELECT ${generationColumns} FROM generations WHERE installation_id = $1 AND id = $2`;
+  return (await database.query<Generation>(sql, [installationId, id]))[0];
 }
 
 /** Sets aside the votes that brought a generation about. False if there is nothing to undo. */

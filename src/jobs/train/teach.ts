@@ -1,14 +1,11 @@
 /** Carries out a plan as one stream: download, learn on threads, store. Memory does not grow with the repository. */
 
 import { Readable } from "node:stream";
-import { limits } from "../../core/source/limits.js";
-import { readBlob } from "../../github/contents.js";
-import { unlessMissing } from "../../github/errors.js";
-import { streamBlobs } from "../../github/snapshots.js";
 import { contentIdOf, packContent, readContents, type Content } from "../../store/knowledge/contents.js";
 import { saveFiles, type FileChange } from "../../store/knowledge/files.js";
 import { expectFiles, type Pass } from "../../store/knowledge/trainings.js";
 import type { Context } from "../job.js";
+import { batches, download } from "./download.js";
 import type { Plan } from "./plan.js";
 import type { Target } from "./target.js";
 
@@ -27,8 +24,6 @@ const factsAtOnce = 4000;
 /** What a file weighs beside its own facts: its row, and the facts of the file that it replaces. */
 const factsPerFile = 80;
 const bytesAtOnce = 512 * 1024;
-/** Fetching more blobs than this one by one would use up the rate limit. */
-const mostSingleBlobs = 100;
 
 export async function teach(context: Context, target: Target, pass: Pass, plan: Plan): Promise<void> {
   await expectFiles(context.database, pass, plan.changes.size);
@@ -54,7 +49,11 @@ async function* resolve(context: Context, target: Target, pass: Pass, plan: Plan
     }
   }
 
-  const downloads = batches(download(context, target, plan, missing), ({ bytes }) => bytes?.length ?? 0, bytesAtOnce);
+  const downloads = batches(
+    download(target, missing, plan.fileCount, context.stopping),
+    ({ bytes }) => bytes?.length ?? 0,
+    bytesAtOnce,
+  );
   const learnt = Readable.from(downloads, { highWaterMark: 1 }).map(
     async (files: Downloaded[]) =>
       (await learn(context, files)).flatMap((content, at) => changesOf(files[at]!, content)),
@@ -76,37 +75,6 @@ function wantedBy({ changes }: Plan): Iterable<Wanted> {
   return byId.values();
 }
 
-async function* download(
-  { stopping }: Context,
-  { octokit, name, commitSha }: Target,
-  { fileCount, changes }: Plan,
-  missing: Wanted[],
-): AsyncGenerator<Downloaded> {
-  const left = new Map<string, Wanted[]>();
-  for (const wanted of missing) left.set(wanted.sha, [...(left.get(wanted.sha) ?? []), wanted]);
-
-  if (commitSha && fileCount !== undefined && left.size > Math.min(mostSingleBlobs, fileCount / 2)) {
-    const filter = {
-      // Its line ends may have doubled.
-      mayHave: (path: string, size: number) => left.has(changes.get(path) ?? "") && size <= 2 * limits.fileBytes,
-      has: (sha: string) => left.has(sha),
-    };
-    for await (const { sha, bytes } of streamBlobs(octokit, name, commitSha, filter, stopping)) {
-      for (const wanted of left.get(sha) ?? []) yield { ...wanted, bytes };
-      left.delete(sha);
-      if (left.size === 0) break;
-    }
-  }
-  const fetched = Readable.from(left).map(
-    async ([sha, group]: [string, Wanted[]]) => {
-      const bytes = await unlessMissing(readBlob(octokit, name, sha, limits.fileBytes));
-      return group.map((wanted) => ({ ...wanted, bytes }));
-    },
-    { concurrency: 5 },
-  );
-  for await (const files of fetched) yield* files as Downloaded[];
-}
-
 /** Undefined for a file that teaches nothing, such as a binary one. */
 async function learn({ threads }: Context, files: Downloaded[]): Promise<(Content | undefined)[]> {
   const sources = files.flatMap(({ paths, bytes }) => (bytes ? [{ path: paths[0], bytes }] : []));
@@ -115,21 +83,4 @@ async function learn({ threads }: Context, files: Downloaded[]): Promise<(Conten
     const result = results.get(paths[0]);
     return result && "facts" in result ? packContent(id, result) : undefined;
   });
-}
-
-async function* batches<Item>(
-  items: Iterable<Item> | AsyncIterable<Item>,
-  weigh: (item: Item) => number,
-  fullWeight: number,
-): AsyncGenerator<Item[]> {
-  let batch: Item[] = [];
-  let weight = 0;
-  for await (const item of items) {
-    batch.push(item);
-    weight += weigh(item);
-    if (weight < fullWeight) continue;
-    yield batch;
-    [batch, weight] = [[], 0];
-  }
-  if (batch.length > 0) yield batch;
 }

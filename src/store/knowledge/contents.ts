@@ -28,6 +28,10 @@ export function contentIdOf(path: string, blobSha: string): string {
   return `${blobSha}.${dialectOf(path)}.${FACTS_VERSION}`;
 }
 
+export function blobShaOf(contentId: string): string {
+  return contentId.slice(0, contentId.indexOf("."));
+}
+
 /** Facts of another version stay out of sight while they are learnt again. */
 export function storedKey(key: string): string {
   return `${FACTS_VERSION} ${key}`;

@@ -7,14 +7,25 @@ import { page, readQuery, redirect, Refusal, send, type Reply } from "../pages/r
 import { pathOf, type Route } from "../server.js";
 import { Access } from "./access.js";
 import { accountsPage, noRepositoriesPage, NoSignIn } from "./accounts.js";
+import { findingPage, vote } from "./finding.js";
+import { findingsPage } from "./findings.js";
 import { notFound, type Visit } from "./layout.js";
+import { exportHeuristics, learntPage, undo } from "./learnt.js";
 import { overviewPage } from "./overview.js";
 import { callbackPath, installedPath } from "./paths.js";
+import { patternsPage } from "./patterns.js";
 import { readOwnForm, Sessions, type Session } from "./sessions.js";
 
 /** By method and the address after the account's name, with `#` for an id. */
 const pages: Record<string, (visit: Visit) => Reply | Promise<Reply>> = {
   "GET overview": overviewPage,
+  "GET findings": findingsPage,
+  "GET findings/#": findingPage,
+  "POST findings/#/vote": vote,
+  "GET learnt": learntPage,
+  "GET learnt/export": exportHeuristics,
+  "POST learnt/#/undo": undo,
+  "GET patterns": patternsPage,
 };
 
 export function dashboardRoute(context: Context): Route {

@@ -28,9 +28,18 @@ export function notFound(): Refusal {
 
 /** The one that the address names, or else all that this person may see. */
 export function chosenRepositories({ account, fields }: Visit): VisibleRepository[] {
-  const chosen = account.repositories.filter(({ name }) => name === (fields.repository ?? name));
-  if (chosen.length === 0) throw notFound();
-  return chosen;
+  const named = account.repositories.filter(({ name }) => name === (fields.repository ?? name));
+  if (named.length === 0) throw notFound();
+  return named;
+}
+
+/** `value` if it is one of the options' keys. */
+export function chosen<Key extends string>(
+  value: string | undefined,
+  options: Record<Key, string>,
+  usual: NoInfer<Key>,
+): Key {
+  return value !== undefined && Object.hasOwn(options, value) ? (value as Key) : usual;
 }
 
 const tabs = { overview: "Overview", findings: "Findings", learnt: "Learnt", patterns: "Patterns" };
