@@ -3,6 +3,8 @@
 import { Command } from "commander";
 import { failedResult } from "../src/github/check-result.js";
 import { startHarness } from "../test/app/harness.js";
+import { excerpt } from "./excerpt.js";
+import { percentile } from "./faults/deployment.js";
 import { chooseHistory, type Choice } from "./replay/history.js";
 import { replay, type Replayed } from "./replay/replay.js";
 import { printTable, sum } from "./tables.js";
@@ -34,9 +36,7 @@ try {
 
 async function printComments({ commit, pull }: Replayed): Promise<void> {
   for (const { path, originalLine: line, body } of pull.comments) {
-    const lines = (await pull.repository.read(path, commit.sha))!.split("\n");
-    const shown = lines.map((text, index) => `${index + 1 === line ? ">" : " "} ${text}`);
-    const code = shown.slice(Math.max(0, line - 9), line + 4).join("\n");
+    const code = excerpt((await pull.repository.read(path, commit.sha))!, { line, endLine: line }, ">", 8);
     console.log(`\n=== ${commit.sha.slice(0, 10)} ${path}:${line} (${commit.subject})\n${code}\n\n${body}`);
   }
 }
@@ -83,6 +83,5 @@ function printSummary(results: Replayed[]): void {
 }
 
 function percentiles(values: number[]): number[] {
-  const sorted = values.toSorted((one, other) => one - other);
-  return [0.5, 0.99, 1].map((share) => Math.round(sorted[Math.ceil(share * sorted.length) - 1] ?? 0));
+  return [0.5, 0.99, 1].map((share) => percentile(values, share));
 }
