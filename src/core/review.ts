@@ -7,6 +7,7 @@ import { candidatesAt } from "./judging/candidates.js";
 import { isIgnored, linesOf, newConditions, type Revision } from "./judging/selection.js";
 import { Site } from "./judging/site.js";
 import type { Knowledge } from "./knowledge/knowledge.js";
+import { asReviewed } from "./meaning/asserts.js";
 import { withDefinitionsOf } from "./meaning/names.js";
 import { Scopes } from "./meaning/scopes.js";
 import { rules } from "./rules/index.js";
@@ -44,8 +45,9 @@ export function review(input: ReviewInput): Review {
     const scopes = new Scopes(file, knowledge, input.settings.target);
     // A `?:` within a condition is judged twice: as a part of it, and on its own.
     const reported = new Set<string>();
-    for (const condition of file.conditions) {
-      if (condition.kind === "argument" || chosen?.has(condition) === false) continue;
+    for (const located of file.conditions) {
+      const condition = chosen?.has(located) === false ? undefined : asReviewed(located, scopes.names);
+      if (!condition) continue;
       stats.conditions++;
       const { tokens, first, last } = condition;
       const root = file.parser.parse(tokens, first, last);

@@ -53,31 +53,32 @@ function repairOf(file: SourceFile, { at, fix, equivalent = false }: Report): Pi
   const lines = { start: file.lineRange(line).start, end: file.lineRange(endLine).end };
   // Minified code can have thousands of faults on one line, and each suggestion would repeat it.
   if (lines.end - lines.start > 10_000) return {};
-  const replaced = file.text.slice(start, end);
-  // A comment within the edit would be lost, and bytes that are not UTF-8 would be written back changed.
-  if (/\/[/*]/.test(replaced.replace(/"(?:\\.|[^"\\])*"/g, ""))) return {};
+  // A comment within the edit could be lost, and bytes that are not UTF-8 would be written back changed.
+  if (commentsIn(file.text.slice(start, end)) !== commentsIn(text)) return {};
   if (file.text.slice(lines.start, lines.end).includes("\uFFFD")) return {};
   const suggestion = file.text.slice(lines.start, start) + text + file.text.slice(end, lines.end);
   const span = file.spanOf({ start, end });
   return { suggestion: suggestion.replaceAll("\r\n", "\n"), fix: { ...span, text, equivalent } };
 }
 
-/** Leaves alone the tokens at either end that the fix repeats, so that their layout and comments stay. */
+/** Leaves alone the tokens at either end that the fix repeats. One always stays, so that the edit is never empty. */
 function smallestEdit({ tokens, first, last }: Expression, fix: string): TextRange & { text: string } {
   let text = fix;
-  const repeats = (edge: string | undefined, word: string): boolean => edge?.trim() === word;
-  // One token always stays in the edit, so that the spaces around it need no thought.
-  for (; first < last; first++) {
-    const head = text.slice(0, tokens.word(first).length);
-    const rest = text.slice(head.length).trimStart();
-    if (!repeats(head, tokens.word(first)) || !rest.startsWith(tokens.word(first + 1))) break;
-    text = rest;
-  }
-  for (; first < last; last--) {
-    const tail = text.slice(-tokens.word(last).length);
-    const rest = text.slice(0, -tail.length).trimEnd();
-    if (!repeats(tail, tokens.word(last)) || !rest.endsWith(tokens.word(last - 1))) break;
-    text = rest;
-  }
+  for (
+    let head;
+    first < last && text.startsWith((head = tokens.text.slice(tokens.start(first), tokens.start(first + 1))));
+    first++
+  )
+    text = text.slice(head.length);
+  for (
+    let tail;
+    first < last && text.endsWith((tail = tokens.text.slice(tokens.end(last - 1), tokens.end(last))));
+    last--
+  )
+    text = text.slice(0, -tail.length);
   return { start: tokens.start(first), end: tokens.end(last), text };
+}
+
+function commentsIn(source: string): number {
+  return source.replace(/"(?:\\.|[^"\\])*"/g, "").match(/\/[/*]/g)?.length ?? 0;
 }

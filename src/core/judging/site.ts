@@ -1,19 +1,28 @@
 /** One condition as rules see it: its tree, and a way to all that is known around it. */
 
 import { type Block, blocksOf } from "../blocks/blocks.js";
+import { historyOf, type Step } from "../flow/history.js";
 import type { Knowledge } from "../knowledge/knowledge.js";
 import type { Scope } from "../meaning/scope.js";
 import type { SourceFile } from "../source/source-file.js";
-import { isJunction, isUnary, withoutHints } from "../syntax/forms.js";
+import { isBinary, isJunction, isUnary, type Junction, operandsOf, withoutHints } from "../syntax/forms.js";
 import type { FunctionBody } from "../syntax/function-body.js";
 import type { Condition } from "../syntax/locate.js";
 import type { Statement } from "../syntax/statements.js";
 import { childrenOf, type Expression, partsOf } from "../syntax/tree.js";
 
+/** A whole row of `&&`, or of `||`. */
+export interface Chain {
+  junction: Junction;
+  operands: Expression[];
+}
+
 export class Site {
   readonly parts: Expression[];
   private parents: Map<Expression, Expression> | undefined;
   private blockList: Block[] | undefined;
+  private chainList: Chain[] | undefined;
+  private steps: Step[] | undefined;
 
   constructor(
     readonly scope: Scope,
@@ -46,6 +55,23 @@ export class Site {
 
   get statement(): Statement | undefined {
     return this.body?.statementAt(this.condition.keyword);
+  }
+
+  /** The statements that surely ran before, nearest first. */
+  get history(): Step[] {
+    const { body, condition } = this;
+    return (this.steps ??= body ? historyOf(body, this.statement!, condition.first) : []);
+  }
+
+  get chains(): Chain[] {
+    return (this.chainList ??= this.parts
+      .filter(isJunction)
+      .filter((junction) => junction === this.root || !isBinary(this.parentOf(junction)!, junction.operator))
+      .map((junction) => ({ junction, operands: operandsOf(junction, junction.operator) })));
+  }
+
+  lineOf({ tokens, first }: Expression): number {
+    return this.file.lineAt(tokens.start(first));
   }
 
   parentOf(part: Expression): Expression | undefined {

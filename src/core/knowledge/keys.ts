@@ -15,8 +15,10 @@ export const Key = {
   result: "result:",
   /** Values are the families of constants that a field is compared with or masked by. */
   family: "family:",
-  /** Values are how a constant is used: `mask` or `compared`. */
+  /** Values are how a constant is used: `& field` or `== field`. */
   constant: "constant:",
+  /** Values are the numbers that a function's definition returns. */
+  returns: "returns:",
   /** Values are the text of macros, enumerators and declarations outside any struct. */
   name: "name:",
   /** Values are an owner and the text of a member's declaration. */

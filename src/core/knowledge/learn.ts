@@ -3,6 +3,7 @@
 import { blocksOf } from "../blocks/blocks.js";
 import { forEachDefinition } from "../meaning/definitions.js";
 import type { SourceFile } from "../source/source-file.js";
+import { noteConventions, noteResults } from "./conventions.js";
 import { Key } from "./keys.js";
 import type { Fact, FileFacts } from "./knowledge.js";
 
@@ -32,7 +33,9 @@ export function learn(file: SourceFile): FileFacts {
     }
     const offset = tokens.start(first);
     for (const { pattern, origin } of blocksOf(root)) note(Key.pattern + pattern, origin, offset);
+    noteConventions(condition, root, note);
   }
+  if (file.tokens.language === "c") noteResults(file, note);
   if (file.isHeader) forEachDefinition(file, note);
   if (conditions > 0) facts.set(Key.conditions, { key: Key.conditions, value: "", count: conditions, line: 1 });
   return { lines: file.lineCount, conditions, unparsed, facts: [...facts.values()] };

@@ -8,7 +8,7 @@ import { Scope } from "./scope.js";
 
 /** A file's scopes: one for each function, and one for all that is outside them. */
 export class Scopes {
-  private readonly names: Names;
+  readonly names: Names;
   private readonly scopes = new Map<FunctionExtent | undefined, Scope>();
 
   constructor(

@@ -11,7 +11,12 @@ export interface Rule {
   why: string;
   evidence: "near miss" | "proof" | "convention" | "anomaly" | "debt";
   /** Each is a condition, statements, or a whole file. They run as tests and make the rules page. */
-  examples: { flagged: string[]; clean: string[] };
+  examples: {
+    flagged: string[];
+    clean: string[];
+    /** Statements that many other files hold. */
+    habit?: string;
+  };
   /** Runs once for each condition. */
   check?(site: Site): Report | undefined;
   /** Runs for the condition and for each expression within it. */

@@ -24,6 +24,8 @@ export class FunctionBody {
   private parameterList: Declaration[] | undefined;
   private mentionsByName: Map<string, number[]> | undefined;
   private readonly localsByName = new Map<string, Local[]>();
+  private readonly escaping = new Map<string, boolean>();
+  private hasCaptures: boolean | undefined;
 
   constructor(
     readonly parser: Parser,
@@ -103,6 +105,17 @@ export class FunctionBody {
     return mentions.slice(countAtMost(mentions, first - 1), countAtMost(mentions, last));
   }
 
+  /** Whether its address is taken, or a reference or a lambda may be bound to it, anywhere in the function. */
+  escapes(name: string): boolean {
+    const { tokens } = this;
+    let escapes = this.escaping.get(name);
+    if (escapes === undefined) {
+      escapes = this.mentionsOf(name).some((token) => isHandedOut(tokens, token)) || this.capturesByReference();
+      this.escaping.set(name, escapes);
+    }
+    return escapes;
+  }
+
   /** The declarations that the name has at the token: one, or several when `#if` arms each declare it. */
   localsAt(name: string, token: number): Local[] {
     let found: Local[] = [];
@@ -117,6 +130,13 @@ export class FunctionBody {
       foundScope = scope;
     }
     return found;
+  }
+
+  private capturesByReference(): boolean {
+    const { tokens, root } = this;
+    return (this.hasCaptures ??=
+      tokens.language === "cpp" &&
+      /\[\s*&\s*[\],]/.test(tokens.text.slice(tokens.start(root.first), tokens.end(root.last))));
   }
 
   private localsNamed(name: string): Local[] {
@@ -202,6 +222,17 @@ export class FunctionBody {
     }
     return parameters;
   }
+}
+
+/** `&x`, `T &r = x` or `std::ref(x)`, but not `a & x` or `&x->field`. */
+function isHandedOut(tokens: Tokens, name: number): boolean {
+  if (tokens.is(name + 1, "->")) return false;
+  const first = tokens.kind(name - 1) === T.OpenParen ? name - 1 : name;
+  const [before, earlier] = [tokens.kind(first - 1), tokens.kind(first - 2)];
+  if (before === T.Ampersand) return earlier !== T.Name && earlier !== T.Number && earlier !== T.CloseBracket;
+  if (tokens.language === "c") return false;
+  const isBound = before === T.Assign && (tokens.kind(first - 3) === T.Ampersand || tokens.kind(first - 3) === T.And);
+  return isBound || (first < name && tokens.is(first - 1, "ref"));
 }
 
 function childAt({ children }: Statement, token: number): Statement | undefined {

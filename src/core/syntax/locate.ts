@@ -67,7 +67,7 @@ export function locate(tokens: Tokens): Condition[] {
   return conditions.sort((one, other) => one.first - other.first || other.last - one.last);
 }
 
-function isAssertName(name: string): boolean {
+export function isAssertName(name: string): boolean {
   return assertName.test(name) && (/assert/i.test(name) || !/^[a-z]+$|^[A-Z][a-z]/.test(name));
 }
 

@@ -1,0 +1,128 @@
+/** What earlier statements have established, and nothing has changed since. */
+
+import type { Site } from "../judging/site.js";
+import { isRepeatable, mayBeMacro } from "../meaning/effects.js";
+import type { FunctionBody } from "../syntax/function-body.js";
+import type { Statement } from "../syntax/statements.js";
+import { type Access, consequencesOf, type Outcome, sureAccesses, zeroTestOf } from "../syntax/tests.js";
+import { type Expression, isSame, partsOf } from "../syntax/tree.js";
+import type { Step, TokenRange } from "./history.js";
+import { mayChange } from "./writes.js";
+
+export interface Guard extends Outcome {
+  statement: Statement;
+}
+
+/** The earlier tests that name something in the expression, farthest first. */
+export function guardsOn(site: Site, expression: Expression, trustsCalls = false): Guard[] {
+  const { scope, body } = site;
+  return stepsNaming(site, expression)
+    .flatMap(({ statement, truth, since }) => {
+      const whole = truth === undefined ? undefined : body!.expressionOf(statement);
+      return (whole ? consequencesOf({ test: whole, truth: truth! }) : [])
+        .map(withoutAssignment)
+        .filter(({ test }) => {
+          const rest: TokenRange = [test.last + 1, whole!.last];
+          return (
+            isRepeatable(scope, test) &&
+            sameLocals(site, test) &&
+            !mayChange(scope, test, [rest, ...since], trustsCalls)
+          );
+        })
+        .map((outcome) => ({ ...outcome, statement }));
+    })
+    .reverse();
+}
+
+/** After `!(p = f())` was false, `p` is true. */
+function withoutAssignment({ test, truth }: Outcome): Outcome {
+  return { test: test.kind === "assignment" ? test.left : test, truth };
+}
+
+/** An inner declaration may hide a name that the earlier test used. */
+function sameLocals({ scope, body, condition }: Site, test: Expression): boolean {
+  return partsOf(test).every(
+    (part) => part.kind !== "name" || scope.localOf(part) === body!.localsAt(part.name, condition.first)[0],
+  );
+}
+
+/** Whether an earlier test has ruled out null. */
+export function isGuardedAgainstNull(site: Site, pointer: Expression, trustsCalls = false): Guard | undefined {
+  return guardsOn(site, pointer, trustsCalls).find((guard) => {
+    const test = zeroTestOf(guard);
+    return test && !test.isZero && isSame(test.subject, pointer);
+  });
+}
+
+/** The nearest earlier read or write through the pointer. */
+export function earlierAccess(site: Site, pointer: Expression): Access | undefined {
+  const { scope, body } = site;
+  for (const { statement, since } of stepsNaming(site, pointer)) {
+    for (const whole of expressionsOf(body!, statement)) {
+      const access = sureAccesses(whole, (callee) => mayBeMacro(scope, callee)).find(
+        (each) => isSame(each.pointer, pointer) && scope.localOf(each.pointer) === scope.localOf(pointer),
+      );
+      // `p->array` is an address, and reads nothing.
+      if (!access || scope.typeOf(access.at)?.kind === "array") continue;
+      const own: TokenRange = [statement.first, statement.children.length > 0 ? whole.last : statement.last];
+      return mayChange(scope, pointer, [own, ...since]) ? undefined : access;
+    }
+  }
+  return undefined;
+}
+
+export interface Store {
+  /** The name, for a declaration. */
+  target: Expression;
+  value: Expression;
+  statement: Statement;
+}
+
+/** What a statement of the form `a = b;` or `T a = b;` stores. */
+export function storeOf(body: FunctionBody, statement: Statement): Store | undefined {
+  if (statement.kind !== "simple") return undefined;
+  const expression = body.expressionOf(statement);
+  if (expression?.kind === "assignment" && expression.operator === "=")
+    return { target: expression.left, value: expression.right, statement };
+  const [declaration, other] = body.declarationsOf(statement);
+  if (!declaration?.initial || other || declaration.qualifiers.includes("static")) return undefined;
+  return {
+    target: body.parser.parseOrOpaque(body.tokens, declaration.token, declaration.token),
+    value: declaration.initial,
+    statement,
+  };
+}
+
+/** The store that gave the variable the value that it has at the condition. */
+export function lastStoreTo(site: Site, variable: Expression): Store | undefined {
+  for (const { statement, since } of stepsNaming(site, variable)) {
+    const store = storeOf(site.body!, statement);
+    if (!store || !isSame(store.target, variable)) continue;
+    const isSameLocal = site.scope.localOf(store.target) === site.scope.localOf(variable);
+    return isSameLocal && !mayChange(site.scope, variable, since) ? store : undefined;
+  }
+  return undefined;
+}
+
+/** The call whose result a test's subject is: directly, by `(x = f())`, or by an earlier `x = f();`. */
+export function sourceOf(site: Site, subject: Expression): Expression {
+  if (subject.kind === "assignment") return subject.right;
+  const isVariable = subject.kind === "name" || subject.kind === "member";
+  const isAssignedHere = site.parts.some((part) => part.kind === "assignment" && isSame(part.left, subject));
+  return (isVariable && !isAssignedHere && lastStoreTo(site, subject)?.value) || subject;
+}
+
+function expressionsOf(body: FunctionBody, statement: Statement): Expression[] {
+  if (statement.kind === "do" || statement.kind === "for") return [];
+  const values = body.declarationsOf(statement).map(({ initial, reference }) => (reference ? undefined : initial));
+  return [body.expressionOf(statement), ...values].filter((expression) => expression !== undefined);
+}
+
+/** Spares parsing the statements that cannot matter. */
+function stepsNaming({ body, history }: Site, expression: Expression): Step[] {
+  if (history.length === 0) return [];
+  const names = partsOf(expression).flatMap((part) => (part.kind === "name" ? part.name : []));
+  return history.filter(({ statement: { first, last, children } }) =>
+    names.some((name) => body!.mentionsBetween(name, first, children[0]?.first ?? last).length > 0),
+  );
+}

@@ -1,0 +1,66 @@
+/** What surely ran before a condition. Looking back ends at a label, an `#if`, a lambda's edge or a fixed distance. */
+
+import type { FunctionBody } from "../syntax/function-body.js";
+import type { Statement } from "../syntax/statements.js";
+import { T } from "../syntax/token-kinds.js";
+import type { Tokens } from "../syntax/tokens.js";
+import { isLoop, leaves } from "./branches.js";
+
+export type TokenRange = [number, number];
+
+export interface Step {
+  /** Of an `if` or a loop, only the test surely ran. */
+  statement: Statement;
+  /** The way that its test went, if only one leads to the condition. */
+  truth: boolean | undefined;
+  /** All that may have run since. */
+  since: TokenRange[];
+}
+
+const farthestTokens = 800;
+
+/** Nearest first. `start` is the condition's first token. */
+export function historyOf({ tokens }: FunctionBody, statement: Statement, start: number): Step[] {
+  const steps: Step[] = [];
+  let since: TokenRange[] = [];
+  let distance = 0;
+  const pass = (first: number, last: number): boolean => {
+    since = [...since, [first, last]];
+    distance += last - first + 1;
+    return distance < farthestTokens;
+  };
+  const passHeader = ({ header }: Statement): boolean => header >= 0 && pass(header, tokens.partner(header));
+
+  // A loop's own body runs between one test and the next.
+  if (!pass(statement.first, isLoop(statement) ? statement.last : start - 1)) return steps;
+  for (let inner = statement, outer; (outer = inner.parent); inner = outer) {
+    if (outer.children[inner.position] !== inner) break;
+    if (outer.kind === "block") {
+      for (let position = inner.position - 1; position >= 0; position--) {
+        const earlier = outer.children[position]!;
+        if (earlier.last - earlier.first > farthestTokens || tokens.crossesDirective(earlier.first, start))
+          return steps;
+        if (leaves(tokens, earlier) || holdsLabel(tokens, earlier)) return steps;
+        const [branch, other] = earlier.kind === "if" ? earlier.children : [];
+        const isExit = branch !== undefined && !other && leaves(tokens, branch);
+        const bodies: TokenRange[] = isExit || !earlier.children[0] ? [] : [[earlier.children[0].first, earlier.last]];
+        steps.push({ statement: earlier, truth: isExit ? false : undefined, since: [...since, ...bodies] });
+        if (!(isExit ? passHeader(earlier) : pass(earlier.first, earlier.last))) return steps;
+      }
+      continue;
+    }
+    if (outer.kind === "switch" || tokens.crossesDirective(outer.first, start)) break;
+    if (outer.kind === "if" || outer.kind === "while" || outer.kind === "for")
+      steps.push({ statement: outer, truth: inner.position === 0, since });
+    if (!(outer.kind === "if" ? passHeader(outer) : pass(outer.first, outer.last))) break;
+  }
+  return steps;
+}
+
+function holdsLabel(tokens: Tokens, statement: Statement): boolean {
+  if (statement.kind === "label" || statement.kind === "case" || statement.kind === "unread") return true;
+  if (statement.kind === "switch") return false;
+  return statement.kind === "simple"
+    ? tokens.kind(statement.first) === T.Other
+    : statement.children.some((child) => holdsLabel(tokens, child));
+}

@@ -1,0 +1,82 @@
+import { sourceOf } from "../../flow/facts.js";
+import type { Site } from "../../judging/site.js";
+import { ANY_RESULT, resultsOf } from "../../knowledge/conventions.js";
+import { Key } from "../../knowledge/keys.js";
+import type { Place } from "../../finding.js";
+import { compare } from "../../meaning/logic.js";
+import { isLiteral } from "../../syntax/forms.js";
+import { leavesOf, relationOf } from "../../syntax/tests.js";
+import { quote, type Rule } from "../rule.js";
+
+export const impossibleResult: Rule = {
+  name: "impossible-result",
+  summary: "A function's result is tested for a value that it never returns.",
+  why: "Its definition returns a few fixed numbers, and the test has the same outcome for all of them.",
+  evidence: "convention",
+  examples: {
+    flagged: [
+      "static int finish(int n) { if (n) return -1; return 0; }\n\nfinish(x) > 0",
+      "static int load(int n) { if (n) return 1; return 0; }\n\nload(x) < 0",
+    ],
+    clean: [
+      "static int finish(int n) { if (n) return -1; return 0; }\n\nfinish(x) < 0",
+      "static int stub(int n) { return 0; }\n\nstub(x) < 0",
+      "static int pass(int n) { if (n) return n; return 0; }\n\npass(x) < 0",
+    ],
+  },
+  check(site) {
+    const leaves = leavesOf({ test: site.root, truth: true });
+    for (const { test } of site.condition.kind === "assert" ? [] : leaves) {
+      const { subject, operator, bound } = relationOf({ test, truth: true });
+      const value = bound && isLiteral(bound) ? site.scope.valueOf(bound) : undefined;
+      const call =
+        value === undefined || (value === 0n && operator[1] === "=" && "=!".includes(operator[0]!))
+          ? undefined
+          : sourceOf(site, subject);
+      if (call?.kind !== "call" || call.callee.kind !== "name") continue;
+      const known = knownResults(call.callee.name, site);
+      if (!known || (known.results.includes("negative") && value! < 0n)) continue;
+      const outcomes = new Set(
+        known.results.map((result) => compare(result === "negative" ? -1n : BigInt(result), operator, value!)),
+      );
+      const type = site.scope.typeOf(subject);
+      if (outcomes.size > 1 || (type && (type.kind !== "integer" || !type.signed))) continue;
+      const results = known.results.map((result) => (result === "negative" ? "a negative error" : result));
+      // A caller may test each outcome in turn, and one more to be safe.
+      const isTestedAgain = subject.kind === "name" && isFollowedByTest(subject.name, site);
+      return {
+        at: test,
+        confidence: leaves.length > 1 || isTestedAgain ? 0.5 : 0.86,
+        headline: `${quote(`${call.callee.name}()`)} returns only ${results.slice(0, -1).join(", ")} or ${results.at(-1)}, so ${quote(test)} is always ${outcomes.has(true)}.`,
+        ...(known.example && { example: known.example }),
+      };
+    }
+    return undefined;
+  },
+};
+
+function knownResults(
+  name: string,
+  { file, knowledge, scope }: Site,
+): { results: string[]; example?: Place } | undefined {
+  if (scope.names.definitionsOf(name).some(({ kind }) => kind !== "declaration")) return undefined;
+  const own = file.outline.functions.filter((extent) => extent.name === name);
+  const stored =
+    own.length > 0 || scope.isCpp
+      ? []
+      : knowledge.lookup(Key.returns + name).filter((tally) => tally.scope === "repository");
+  const values = new Set([...own.map((extent) => resultsOf(file.tokens, extent)), ...stored.map(({ value }) => value)]);
+  const [only] = values;
+  if (only === undefined || values.size > 1 || only === ANY_RESULT || own.some(({ owner }) => owner !== ""))
+    return undefined;
+  return { results: only.split(" "), ...(stored[0]?.example && { example: stored[0].example }) };
+}
+
+function isFollowedByTest(name: string, { body, statement }: Site): boolean {
+  const next = statement?.children[1] ?? statement?.parent?.children[statement.position + 1];
+  const isAfterAnother = statement?.position === 1 && statement.parent?.kind === "if";
+  return (
+    isAfterAnother ||
+    (next?.kind === "if" && body!.mentionsBetween(name, next.first, next.children[0]!.first).length > 0)
+  );
+}

@@ -1,0 +1,111 @@
+import type { Site } from "../../judging/site.js";
+import { FAILS, ownTallies, type ResultTest, resultTestsOf } from "../../knowledge/conventions.js";
+import { Key } from "../../knowledge/keys.js";
+import type { Tally } from "../../knowledge/knowledge.js";
+import { assignedOrSelf, leavesOf, relationOf } from "../../syntax/tests.js";
+import { quote, type Report, type Rule } from "../rule.js";
+
+export const resultConvention: Rule = {
+  name: "result-convention",
+  summary: "A function's result is tested otherwise than everywhere else.",
+  why: "The other callers show how it reports failure; this test takes a success for a failure, or misses a failure.",
+  evidence: "convention",
+  examples: {
+    habit: "if (attach(dev) < 0) goto fail;\nif (!insert(set, key)) return -1;\nif (IS_ERR(lookup(key))) return -1;",
+    flagged: [
+      "if (!attach(dev)) goto fail;",
+      "if (insert(set, key)) return -1;",
+      "if (insert(set, key) < 0) return -1;",
+      "p = lookup(key);\nif (!p) return -1;",
+    ],
+    clean: ["if (attach(dev)) goto fail;", "if (attach(dev) == 0) count++;", "if (insert(set, key)) count++;"],
+  },
+  check(site) {
+    const { condition, root } = site;
+    const tests = resultTestsOf(condition, root, leavesOf({ test: root, truth: true }));
+    for (const own of tests) {
+      const report =
+        tests.filter(({ callee }) => callee === own.callee).length === 1 ? departure(own, site) : undefined;
+      if (report) return report;
+    }
+    return undefined;
+  },
+};
+
+interface Departure {
+  /** The tests that show the convention, and those that would contradict it. */
+  usual: (test: string) => boolean;
+  against: (test: string) => boolean;
+  convention: string;
+  consequence: string;
+}
+
+const isSignTest = (test: string): boolean => /^(?:< 0|>= 0|[!=]= -1)/.test(test);
+const isZeroFailure = (test: string): boolean => test === `== 0${FAILS}` || test === `<= 0${FAILS}`;
+const isNonZeroFailure = (test: string): boolean =>
+  test === `!= 0${FAILS}` || (isSignTest(test) && test.endsWith(FAILS));
+const isSentinelTest = (test: string): boolean => /^!?IS_ERR|^[!=]= \w*(?:INVALID|FAILED|BAD)/.test(test);
+
+function departuresOf({ test, fails }: ResultTest): Departure[] {
+  const inverted = "Here success is taken for failure, and failure for success.";
+  const departures: Departure[] = [];
+  if (test === "== 0" || test === "!= 0")
+    departures.push({
+      usual: isSentinelTest,
+      against: (other) => !isSentinelTest(other),
+      convention: "with a special value, not with 0",
+      consequence: "A failure passes this test as a success.",
+    });
+  if (fails && test === "== 0")
+    departures.push({
+      usual: isNonZeroFailure,
+      against: isZeroFailure,
+      convention: "with a result other than 0",
+      consequence: inverted,
+    });
+  if (fails && test === "!= 0")
+    departures.push({ usual: isZeroFailure, against: isNonZeroFailure, convention: "with 0", consequence: inverted });
+  if (fails && isSignTest(test))
+    departures.push({
+      usual: (other) => other === `== 0${FAILS}`,
+      against: isSignTest,
+      convention: "with 0",
+      consequence: "This test misses that.",
+    });
+  return departures;
+}
+
+function departure(own: ResultTest, site: Site): Report | undefined {
+  const departures = departuresOf(own);
+  const tallies = departures.length > 0 ? ownTallies(site.knowledge, Key.result + own.callee) : [];
+  const sum = (chosen: Tally[], measure: "count" | "files" = "count"): number =>
+    chosen.reduce((total, tally) => total + tally[measure], 0);
+  for (const { usual, against, convention, consequence } of departures) {
+    const agreeing = tallies.filter(({ value }) => usual(value));
+    // This very test may be among those against, if it has been learnt.
+    const [count, dissent] = [sum(agreeing), Math.max(1, sum(tallies.filter(({ value }) => against(value))))];
+    if (count < 3 || dissent > 1 + count / 40) continue;
+    const typical = agreeing.reduce((one, other) => (other.count > one.count ? other : one));
+    const isTestedAgain = isRetested(own, site);
+    const isWide = typical.files > 1 && count >= 0.6 * sum(tallies);
+    return {
+      at: own.outcome.test,
+      confidence: isTestedAgain ? 0.3 : !isWide || count < 6 ? 0.55 : 0.84,
+      headline: `Elsewhere ${quote(`${own.callee}()`)} reports failure ${convention}.`,
+      consequence,
+      evidence: `tested that way (${quote(typical.value.replace(FAILS, ""))}) in ${count} of ${count + dissent} places`,
+      ...(typical.example && { example: typical.example }),
+    };
+  }
+  return undefined;
+}
+
+/** The variable that holds the result may get the usual test next. */
+function isRetested({ outcome }: ResultTest, { body, statement }: Site): boolean {
+  const subject = assignedOrSelf(relationOf(outcome).subject);
+  if (!body || subject.kind === "call") return false;
+  const { tokens } = body;
+  const next = statement!.children[1] ?? statement!.parent?.children[statement!.position + 1];
+  const last = next?.kind === "if" ? tokens.partner(next.header) : -1;
+  return next !== undefined && body.mentionsBetween(tokens.word(subject.last), next.first, last).length > 0;
+}

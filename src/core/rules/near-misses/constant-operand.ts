@@ -1,0 +1,102 @@
+import type { Site } from "../../judging/site.js";
+import { isConfiguration } from "../../meaning/truth.js";
+import {
+  isComparison,
+  isConstantName,
+  isEquality,
+  isJunction,
+  looksConstant,
+  operandsOf,
+  orient,
+} from "../../syntax/forms.js";
+import { type Expression, outerTextOf, textOf } from "../../syntax/tree.js";
+import { wordsOf } from "../../syntax/words.js";
+import { quote, type Rule } from "../rule.js";
+
+export const constantOperand: Rule = {
+  name: "constant-operand",
+  summary: "A constant stands alone where it should be compared with something.",
+  why: "A constant is always true or always false, whatever the variable beside it holds.",
+  evidence: "near miss",
+  examples: {
+    flagged: [
+      "c == 'y' || 'Y'",
+      "format == FMT_RGB || FMT_BGR",
+      "enum { IDLE, DONE, LOST };\n\nLOST",
+      'assert("bad state");',
+      'assert(x || "text");',
+      "name = 80 ? a : b;",
+    ],
+    clean: [
+      "c == 'y' || c == 'Y'",
+      "n == 0 || FORCE_SYNC",
+      'assert(x && "text");',
+      'assert(!"unreachable");',
+      "0",
+      "while (1) act();",
+    ],
+  },
+  checkPart(part, site) {
+    const isLiteral = part.kind === "number" || part.kind === "char" || part.kind === "string";
+    if ((!isLiteral && (part.kind !== "name" || !mayBeConstant(part.name))) || !site.isTested(part)) return undefined;
+    const { scope, condition } = site;
+    const parent = site.parentOf(part);
+    if (parent && !isJunction(parent)) return undefined;
+    if (part.kind === "string") {
+      if (parent?.operator === "&&" || !site.body || /^[a-z_]+\(/i.test(part.text)) return undefined;
+      const headline = `${quote(part)} is an address, so ${condition.kind === "assert" ? "the assertion never fails" : "this is always true"}.`;
+      // `x || "why"` in an assertion may be a way to write a remark.
+      return { at: part, confidence: 0.88, headline };
+    }
+    const value = scope.valueOf(part);
+    if (part.kind === "number" && (value === undefined || value <= 1n)) return undefined;
+    const sibling = parent && comparisonBeside(part, parent.operator, site);
+    const isAlone = !parent && condition.kind !== "assert" && !condition.tokens.is(condition.keyword + 1, "constexpr");
+    if (!sibling && (!isAlone || (!isLiteral && !isPlainConstant(part, site)))) return undefined;
+    const truth = value === undefined ? "a constant" : `always ${value !== 0n}`;
+    if (!sibling)
+      return {
+        at: part,
+        confidence: site.body ? 0.88 : 0.4,
+        headline: `${quote(part)} is ${truth}: nothing is compared with it.`,
+      };
+    return {
+      at: part,
+      confidence: 0.95,
+      headline: `${quote(part)} stands alone, and is ${truth}.`,
+      consequence: `It is not compared with ${quote(sibling.subject)}.`,
+      fix: `${outerTextOf(sibling.subject)} ${sibling.operator} ${textOf(part)}`,
+    };
+  },
+};
+
+function mayBeConstant(name: string): boolean {
+  return isConstantName(name) || name.includes("::");
+}
+
+/** An enumerator of a named enum, or a number other than 0 and 1 that no build changes. */
+function isPlainConstant(name: Expression, { scope, body }: Site): boolean {
+  if (isConfiguration(scope, name) || body?.extent.generic) return false;
+  const [definition] = scope.definitionsOf(name);
+  return definition?.kind === "enumerator" && !/value|enable/i.test(textOf(name));
+}
+
+/** A neighbouring `x == OTHER` whose constant is of the same family. */
+function comparisonBeside(part: Expression, operator: string, site: Site): ReturnType<typeof orient> | undefined {
+  let chain = site.parentOf(part)!;
+  for (let outer; (outer = site.parentOf(chain)) && isJunction(outer) && outer.operator === operator;) chain = outer;
+  const operands = operandsOf(chain, operator);
+  const previous = operands.slice(0, operands.indexOf(part)).findLast(isComparison);
+  if (!previous || !isEquality(previous)) return undefined;
+  const comparison = orient(previous);
+  const { bound } = comparison;
+  if (!looksConstant(bound) && bound.kind !== "name") return undefined;
+  if (part.kind !== "name") return bound.kind === part.kind ? comparison : undefined;
+  const [own, other] = [part, bound].map((each) => site.scope.typeOf(each));
+  const sameEnum = own?.kind === "enum" && other?.kind === "enum" && own.name !== "" && own.name === other.name;
+  const isEnumerator = site.scope.definitionsOf(part)[0]?.kind === "enumerator";
+  const sameStem =
+    bound.kind === "name" && isConstantName(part.name) && wordsOf(part.name)[0] === wordsOf(bound.name)[0];
+  const isSwitch = site.scope.definitionsOf(part).length > 0 && isConfiguration(site.scope, part);
+  return (sameEnum && isEnumerator) || (sameStem && !isSwitch) ? comparison : undefined;
+}

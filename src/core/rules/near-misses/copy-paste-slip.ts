@@ -1,0 +1,173 @@
+import { previousOf } from "../../flow/branches.js";
+import type { Site } from "../../judging/site.js";
+import { isJunction, operandsOf } from "../../syntax/forms.js";
+import { T } from "../../syntax/token-kinds.js";
+import type { Tokens } from "../../syntax/tokens.js";
+import { relationOf } from "../../syntax/tests.js";
+import { type Expression, keyOf, textOf } from "../../syntax/tree.js";
+import { areCounterparts, swappedWord, wordsOf } from "../../syntax/words.js";
+import { quote, type Report, type Rule } from "../rule.js";
+
+export const copyPasteSlip: Rule = {
+  name: "copy-paste-slip",
+  summary: "In a row of parallel tests, one name was not changed with the others.",
+  why: "A test that is copied and then edited in all places but one checks the wrong thing.",
+  evidence: "near miss",
+  examples: {
+    flagged: [
+      "a.x == b.x && a.y == b.y && a.z == b.y",
+      "s[3] >= '1' && s[4] <= '9'",
+      "if (xIndex < xCount) xs = xTable[xIndex];\nif (yIndex < xCount) ys = yTable[yIndex];\nact(yCount);",
+      "if (!in_place(arg1, 1)) move(1, arg1);\nif (!in_place(arg1, 2)) move(2, arg2);",
+    ],
+    clean: [
+      "a.x == b.x && a.y == b.y",
+      "a.lo < b.hi && b.lo < a.hi",
+      "a.cols == b.rows",
+      "x < minX || x > maxX",
+      "if (n > max) max = n;\nif (n < min) min = n;",
+    ],
+  },
+  check(site) {
+    return site.condition.kind === "if" && site.body ? amongStatements(site) : undefined;
+  },
+  checkPart(part, site) {
+    const parent = site.parentOf(part);
+    if (!isJunction(part) || (parent && isJunction(parent) && parent.operator === part.operator)) return undefined;
+    const operands = operandsOf(part, part.operator);
+    for (const [index, operand] of operands.entries()) {
+      const earlier = operands[index - 1];
+      const report =
+        earlier && (amongOperands(earlier, operand, operands, site) ?? splitRange(earlier, operand, part.operator));
+      if (report) return report;
+    }
+    return undefined;
+  },
+};
+
+interface Stretch {
+  first: number;
+  last: number;
+}
+
+interface Slip {
+  token: number;
+  /** What it would be, had it been changed too. */
+  expected: string;
+  /** How many other names were changed in that way. */
+  changed: number;
+}
+
+/** The one name in `copy` that keeps a word which is otherwise swapped for its counterpart throughout. */
+function slipIn(tokens: Tokens, model: Stretch, copy: Stretch): Slip | undefined {
+  const length = copy.last - copy.first;
+  if (model.last - model.first !== length || length > 200) return undefined;
+  for (let at = 0; at <= length; at++)
+    if (tokens.kind(model.first + at) !== tokens.kind(copy.first + at)) return undefined;
+  const swaps: [string, string][] = [];
+  const kept: number[] = [];
+  for (let at = 0; at <= length; at++) {
+    const [old, now] = [tokens.word(model.first + at), tokens.word(copy.first + at)];
+    if (tokens.kind(copy.first + at) !== T.Name) continue;
+    const swap = old === now ? undefined : swappedWord(old, now);
+    if (swap && areCounterparts(...swap) && !/^[A-Z_\d]{3,}$/.test(now)) swaps.push(swap);
+    else if (old === now) kept.push(copy.first + at);
+  }
+  const [from, to] = (swaps[0] ?? []).map((word) => word.toLowerCase());
+  if (!from || swaps.some((swap) => swap[0].toLowerCase() !== from || swap[1].toLowerCase() !== to)) return undefined;
+  const [token, other] = kept.filter((each) => wordsOf(tokens.word(each)).some((word) => word.toLowerCase() === from));
+  if (token === undefined || other !== undefined) return undefined;
+  const cased = (word: string): string =>
+    word === from ? to! : /[a-z]/.test(word) ? to![0]!.toUpperCase() + to!.slice(1) : to!.toUpperCase();
+  const expected = wordsOf(tokens.word(token))
+    .map((word) => (word.toLowerCase() === from ? cased(word) : word))
+    .join("");
+  return { token, expected, changed: swaps.length };
+}
+
+function amongOperands(model: Expression, copy: Expression, operands: Expression[], site: Site): Report | undefined {
+  const { tokens } = copy;
+  const slip = slipIn(tokens, model, copy);
+  if (!slip || !exists(slip, site)) return undefined;
+  const repaired = tokens
+    .canonical(copy.first, copy.last)
+    .split(" ")
+    .with(slip.token - copy.first, slip.expected)
+    .join(" ");
+  // All the pairings may be listed: `a.x == b.x || a.y == b.x || a.y == b.y`.
+  if (operands.some((each) => tokens.canonical(each.first, each.last) === repaired)) return undefined;
+  const isMatched =
+    copy.kind === "binary" &&
+    model.kind === "binary" &&
+    tokens.word(model.left.last) === tokens.word(model.right.last) &&
+    model.left.kind === "member";
+  const third = operands.filter((each) => each.last - each.first === copy.last - copy.first).length > 2;
+  return reportOf(slip, site, isMatched || slip.changed > 1 ? (third ? 0.92 : 0.85) : 0.5, textOf(model));
+}
+
+function amongStatements(site: Site): Report | undefined {
+  const { condition, file } = site;
+  const statement = site.statement!;
+  const isChained = statement.parent?.kind === "if" && statement.position === 1;
+  const model = isChained ? statement.parent : previousOf(statement);
+  if (model?.kind !== "if" || !model.children[0] || !statement.children[0]) return undefined;
+  const upToElse = ({ first, children }: typeof statement): Stretch => ({ first, last: children[0]!.last });
+  const slip = slipIn(condition.tokens, upToElse(model), upToElse(statement));
+  if (!slip || slip.token < condition.first || slip.token > condition.last || !exists(slip, site)) return undefined;
+  const isSameName =
+    site.body!.mentionsBetween(slip.expected, statement.children[0].first, statement.children[0].last).length > 0;
+  const modelText = condition.tokens.spell(model.first, condition.tokens.partner(model.header));
+  const report = reportOf(slip, site, slip.changed > 2 || isSameName ? 0.85 : 0.55, modelText);
+  return { ...report, evidence: `it parallels line ${file.lineAt(condition.tokens.start(model.first))}` };
+}
+
+function exists({ token, expected }: Slip, { scope, body, condition }: Site): boolean {
+  if (
+    body?.mentionsOf(expected).length ||
+    condition.tokens.canonical(condition.first, condition.last).split(" ").includes(expected)
+  )
+    return true;
+  const isField = condition.tokens.kind(token - 1) === T.Member;
+  return (isField ? scope.names.membersNamed(expected) : scope.names.definitionsOf(expected)).length > 0;
+}
+
+function reportOf(
+  { token, expected }: Slip,
+  { file, condition: { tokens } }: Site,
+  confidence: number,
+  model: string,
+): Report {
+  const at = file.parser.parseOrOpaque(tokens, token, token);
+  return {
+    at,
+    confidence,
+    headline: `${quote(at)} looks left over from ${quote(model)}.`,
+    consequence: `The names beside it were changed, which suggests ${quote(expected)} here.`,
+    fix: expected,
+  };
+}
+
+/** `s[3] >= '1' && s[4] <= '9'`: two ends of one range, on neighbouring characters. */
+function splitRange(one: Expression, other: Expression, operator: string): Report | undefined {
+  const [low, high] = [one, other].map((test) => relationOf({ test, truth: operator === "&&" }));
+  if (low!.bound?.kind !== "char" || high!.bound?.kind !== "char" || low!.operator !== ">=" || high!.operator !== "<=")
+    return undefined;
+  const [first, second] = [low!.subject, high!.subject];
+  if (
+    first.kind !== "index" ||
+    second.kind !== "index" ||
+    keyOf(first.object) !== keyOf(second.object) ||
+    keyOf(first) === keyOf(second)
+  )
+    return undefined;
+  if (
+    !/^'(?:\d''\d|[a-z]''[a-z]|[A-Z]''[A-Z])'$/.test(low!.bound.text + high!.bound.text) ||
+    low!.bound.text >= high!.bound.text
+  )
+    return undefined;
+  return {
+    at: second,
+    confidence: 0.88,
+    headline: `The two ends of this range test different characters: ${quote(first)} and ${quote(second)}.`,
+  };
+}

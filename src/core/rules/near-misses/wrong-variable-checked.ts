@@ -1,0 +1,97 @@
+import { previousOf } from "../../flow/branches.js";
+import { earlierAccess, guardsOn, type Store, storeOf } from "../../flow/facts.js";
+import type { Site } from "../../judging/site.js";
+import { canHoldTogether } from "../../meaning/logic.js";
+import { isJunction, isUnary, looksConstant, withoutCasts, withoutHints } from "../../syntax/forms.js";
+import { relationOf, zeroTestOf } from "../../syntax/tests.js";
+import { type Expression, isSame, partsOf, textOf } from "../../syntax/tree.js";
+import { quote, type Report, type Rule } from "../rule.js";
+
+export const wrongVariableChecked: Rule = {
+  name: "wrong-variable-checked",
+  summary: "The test after a call looks at something other than the call's result.",
+  why: "What it tests was settled before the call, so a failure of the call goes unnoticed.",
+  evidence: "near miss",
+  examples: {
+    flagged: [
+      "char *a = malloc(4), *b;\nif (!a) return;\nb = malloc(8);\nif (!a) return;",
+      "void f(struct ctx *c) { c->signals = create(); if (!c) return; }",
+      "void f(struct object **out) { *out = parse(); if (!out) return; }",
+      "int start(void), step(void);\n\nint err = start();\nif (err < 0) return;\nstep();\nif (err < 0) return;",
+    ],
+    clean: [
+      "a = malloc(4);\nb = malloc(8);\nif (!a || !b) return;",
+      "a = malloc(4);\nb = malloc(8);\nif (!a) return;",
+      "int err;\nif (err) return;\np = load(&err);\nif (err) return;",
+    ],
+  },
+  check(site) {
+    const { root, condition, body } = site;
+    if (condition.kind !== "if" || !body || isJunction(withoutHints(root))) return undefined;
+    const { subject: tested, bound } = relationOf({ test: root, truth: true });
+    const subject =
+      tested.kind === "call" && tested.args.length === 1 && /^IS_ERR/.test(textOf(tested)) ? tested.args[0]! : tested;
+    const previous =
+      (subject.kind === "name" || subject.kind === "member") &&
+      (!bound || looksConstant(bound)) &&
+      previousOf(site.statement!);
+    if (!previous || previous.kind !== "simple" || condition.tokens.crossesDirective(previous.first, condition.first))
+      return undefined;
+    const store = storeOf(body, previous);
+    if (store) return isSame(store.target, subject) ? undefined : afterStore(store, subject, site);
+    const call = body.expressionOf(previous);
+    const guard =
+      call?.kind === "call" && site.scope.localOf(subject) ? repeatedGuard(site, subject, false) : undefined;
+    const returned = guard && call && site.scope.typeOf(call);
+    if (!returned || returned.kind === "void") return undefined;
+    return {
+      at: subject,
+      confidence: 0.9,
+      headline: `The result of ${quote(call)} is dropped, and this tests the old value of ${quote(subject)}.`,
+      consequence: `Line ${guard} has already ruled that out, so a failure here goes unnoticed.`,
+    };
+  },
+};
+
+function afterStore({ target, value }: Store, subject: Expression, site: Site): Report | undefined {
+  const call = withoutCasts(value);
+  if (call.kind !== "call" && call.kind !== "new") return undefined;
+  const { root, body, scope } = site;
+  const isNullTest = zeroTestOf({ test: root, truth: true })?.isZero === true;
+  // `c->signals = …` and `*out = …` have just gone through the pointer.
+  const through = isUnary(target, "*")
+    ? target.operand
+    : target.kind === "member" && target.operator === "->"
+      ? target.object
+      : undefined;
+  const isThrough =
+    isNullTest && through !== undefined && isSame(through, subject) && scope.typeOf(subject)?.kind !== "record";
+  const isPassed =
+    call.kind === "call" &&
+    call.args.some((argument) => partsOf(argument).some((part) => isUnary(part, "&") && isSame(part.operand, subject)));
+  const guard = isThrough || isPassed ? undefined : repeatedGuard(site, subject, true);
+  if (!isThrough && !guard && !(isNullTest && !isPassed && earlierAccess(site, subject))) return undefined;
+  // The result may get its own test next.
+  const next = site.statement!.parent?.children[site.statement!.position + 1];
+  const isTestedNext =
+    next?.kind === "if" &&
+    body!.mentionsBetween(target.tokens.word(target.last), next.first, next.children[0]!.first).length > 0;
+  const type = scope.typeOf(target);
+  const isAlike = !type || type.kind === (isThrough ? "pointer" : (scope.typeOf(subject)?.kind ?? type.kind));
+  return {
+    at: subject,
+    confidence: isTestedNext || !isAlike ? 0.45 : isThrough || guard ? 0.93 : 0.7,
+    headline: `This tests ${quote(subject)}, but the line before sets ${quote(target)}.`,
+    consequence: `${guard ? `Line ${guard} has already settled this test` : `${quote(subject)} has already been used`}, so a failure of ${quote(call.kind === "call" ? `${textOf(call.callee)}()` : call)} goes unnoticed.`,
+    fix: textOf(target),
+  };
+}
+
+/** The line of an earlier test that makes this one false. */
+function repeatedGuard(site: Site, subject: Expression, trustsCalls: boolean): number | undefined {
+  const outcome = { test: site.root, truth: true };
+  const guard = guardsOn(site, subject, trustsCalls).findLast(
+    (each) => !canHoldTogether(site.scope, [each, outcome], "distinct"),
+  );
+  return guard && site.lineOf(guard.test);
+}

@@ -1,0 +1,65 @@
+import { earlierAccess, isGuardedAgainstNull } from "../../flow/facts.js";
+import { isUnary } from "../../syntax/forms.js";
+import { leavesOf, zeroTestOf } from "../../syntax/tests.js";
+import { isSame, textOf } from "../../syntax/tree.js";
+import { quote, type Rule } from "../rule.js";
+
+export const checkedAfterUse: Rule = {
+  name: "checked-after-use",
+  summary: "A pointer is tested for null after it has been used.",
+  why: "If it can be null, the program has already crashed; if it cannot, the test is dead or was meant for what it points to.",
+  evidence: "proof",
+  examples: {
+    flagged: [
+      "void f(struct dev *d) { int id = d->id; if (!d) return; act(id); }",
+      "void f(bool *done) { *done = false; step(); if (done) act(); }",
+    ],
+    clean: [
+      "void f(struct dev *d) { int *id = &d->id; if (!d) return; act(id); }",
+      "void f(struct dev *d) { d = d->next; if (!d) return; }",
+      "void f(struct dev *d) { if (slow) act(d->id); if (!d) return; }",
+    ],
+  },
+  check(site) {
+    const { root, condition, scope, parts } = site;
+    if (condition.kind !== "if" && condition.kind !== "ternary") return undefined;
+    for (const leaf of leavesOf({ test: root, truth: true })) {
+      const test = zeroTestOf(leaf);
+      const pointer = test?.subject;
+      const type = pointer && scope.localOf(pointer) && scope.typeOf(pointer);
+      if (!pointer || !type || type.kind !== "pointer") continue;
+      const access = earlierAccess(site, pointer);
+      if (
+        !access ||
+        parts.some((part) => part.kind === "assignment" || (isUnary(part, "&") && isSame(part.operand, pointer)))
+      )
+        continue;
+      const used = `Line ${site.lineOf(access.at)} has already used ${quote(access.at)}`;
+      const pointee = scope.pointee(type);
+      const isRead = parts.some((part) => isUnary(part, "*") && isSame(part.operand, pointer));
+      const holdsValue =
+        isUnary(access.at, "*") &&
+        (pointee?.kind === "bool" ||
+          pointee?.kind === "pointer" ||
+          (pointee?.kind === "integer" && pointee.leastBits > 8));
+      const isGuarding = site.body!.mentionsBetween(textOf(pointer), root.last + 1, site.statement!.last).length > 0;
+      if (holdsValue && !isRead && !isGuarding) {
+        const consequence = `${used}, so the pointer is not null; ${quote(access.at)} was probably meant.`;
+        return {
+          at: pointer,
+          confidence: 0.88,
+          headline: `This tests the pointer ${quote(pointer)}, not its value.`,
+          consequence,
+          fix: `*${textOf(pointer)}`,
+        };
+      }
+      return {
+        at: leaf.test,
+        confidence: isGuardedAgainstNull(site, pointer) || !test.isZero ? 0.4 : 0.8,
+        headline: `This null check of ${quote(pointer)} comes too late.`,
+        consequence: `${used}: either move the check above it, or drop it.`,
+      };
+    }
+    return undefined;
+  },
+};

@@ -1,0 +1,50 @@
+import { canHoldTogether } from "../../meaning/logic.js";
+import { isJunction } from "../../syntax/forms.js";
+import { relationOf } from "../../syntax/tests.js";
+import { isSame } from "../../syntax/tree.js";
+import { quote, type Rule } from "../rule.js";
+
+export const deadOperand: Rule = {
+  name: "dead-operand",
+  summary: "One test in a condition never changes its outcome.",
+  why: "Another test already covers it, which often means that an operator is the wrong way round.",
+  evidence: "proof",
+  examples: {
+    flagged: ["kind != AUTH || kind == HELLO", "n == 4 && n != 7", "ready || (ready && fast)"],
+    clean: ["n < MAX_A && n < MAX_B", "c && c != '\\n'", "!a || (a && b)", "c && c == 'x'", "n > 0 && n > 4"],
+  },
+  check(site) {
+    for (const { junction, operands } of site.chains) {
+      if (operands.length > 12 || junction.tokens.crossesDirective(junction.first, junction.last)) continue;
+      const truth = junction.operator === "&&";
+      for (const dead of operands) {
+        for (const cover of operands) {
+          if (cover === dead || isSame(cover, dead)) continue;
+          const [covering, covered] = [cover, dead].map((test) => relationOf({ test, truth }));
+          const isMixed =
+            covering!.operator === "==" && covered!.operator === "!=" && covering!.bound && covered!.bound;
+          const range = operands.slice(
+            operands.indexOf(cover.first < dead.first ? cover : dead),
+            operands.indexOf(cover.first < dead.first ? dead : cover) + 1,
+          );
+          if (!isJunction(dead) && !isSame(covering!.subject, covered!.subject)) continue;
+          const outcomes = range.map((test) => ({ test, truth: test === dead ? !truth : truth }));
+          if (range.length > 2 || canHoldTogether(site.scope, outcomes, isMixed ? "distinct" : "free")) continue;
+          // `c != 0 && c == 'x'` and `n > 0 && n > 4` are cautious, not wrong.
+          const isCautious =
+            covered!.bound === undefined ||
+            /^(?:0|-1|NULL|nullptr|EOF|'\\0')$/.test(dead.tokens.spell(covered!.bound.first, covered!.bound.last));
+          return {
+            at: dead,
+            confidence: isJunction(dead) ? 0.85 : isMixed && !isCautious ? 0.85 : 0.3,
+            headline: `${quote(dead)} never changes the outcome.`,
+            consequence: truth
+              ? `It holds whenever ${quote(cover)} does.`
+              : `Whenever it holds, so does ${quote(cover)}.`,
+          };
+        }
+      }
+    }
+    return undefined;
+  },
+};

@@ -1,0 +1,63 @@
+import { statementsOf } from "../../flow/branches.js";
+import type { TokenRange } from "../../flow/history.js";
+import type { Site } from "../../judging/site.js";
+import { expressionEnd } from "../../syntax/locate.js";
+import { T } from "../../syntax/token-kinds.js";
+import { quote, type Rule } from "../rule.js";
+
+export const identicalBranches: Rule = {
+  name: "identical-branches",
+  summary: "Both branches of an `if` or a `?:` are the same.",
+  why: "The condition makes no difference; one branch was probably copied and never edited.",
+  evidence: "proof",
+  examples: {
+    flagged: ["x = up ? 1 : 1;", "if (up) move(a); else move(a);", "if (up) { move(a); } else move( a );"],
+    clean: [
+      "x = binary ? EOL_RAW : EOL_TEXT;",
+      "if (a) f(); else if (b) f(); else g();",
+      "if (a) f(); else if (b) g(); else g();",
+      "if (a) {} else {}",
+    ],
+  },
+  check(site) {
+    const { tokens } = site.condition;
+    const [one, other] = branchesOf(site) ?? [];
+    if (!one || !other || one[0] > one[1] || one[1] - one[0] !== other[1] - other[0]) return undefined;
+    if (
+      tokens.canonical(...one) !== tokens.canonical(...other) ||
+      tokens.crossesDirective(site.root.first, other[1] + 1)
+    )
+      return undefined;
+    // A comment in a branch says that the two are kept apart on purpose.
+    const hasRemark = /\/[/*]/.test(
+      tokens.text.slice(tokens.end(site.root.last), site.file.lineRange(site.file.lineAt(tokens.end(other[1]))).end),
+    );
+    const endsChain =
+      tokens.is(site.condition.keyword - 1, "else") || tokens.is(site.root.first - site.root.parens - 1, ":");
+    return {
+      at: site.root,
+      confidence: hasRemark || endsChain ? 0.5 : 0.88,
+      headline: `Both branches are the same, so ${quote(site.root)} makes no difference.`,
+    };
+  },
+};
+
+function branchesOf(site: Site): [TokenRange, TokenRange] | undefined {
+  const { tokens, kind, keyword } = site.condition;
+  if (kind === "ternary") {
+    const colon = expressionEnd(tokens, keyword + 1, T.Colon) + 1;
+    return tokens.kind(colon) === T.Colon
+      ? [
+          [keyword + 1, colon - 1],
+          [colon + 1, expressionEnd(tokens, colon + 1)],
+        ]
+      : undefined;
+  }
+  const children = kind === "if" && site.statement?.first === keyword ? site.statement.children : [];
+  const [one, other] = children.map(statementsOf);
+  if (!one?.[0] || !other?.[0] || one[0].kind === "empty") return undefined;
+  return [
+    [one[0].first, one.at(-1)!.last],
+    [other[0].first, other.at(-1)!.last],
+  ];
+}

@@ -1,0 +1,100 @@
+import { statementsOf } from "../../flow/branches.js";
+import { mayChange } from "../../flow/writes.js";
+import type { Site } from "../../judging/site.js";
+import { isRepeatable, mayBeMacro } from "../../meaning/effects.js";
+import { isJunction, operandsOf } from "../../syntax/forms.js";
+import { withOperator } from "../../syntax/rewrite.js";
+import { type Access, assignedOrSelf, consequencesOf, sureAccesses, zeroTestOf } from "../../syntax/tests.js";
+import { type Expression, isSame, partsOf } from "../../syntax/tree.js";
+import { quote, type Rule } from "../rule.js";
+
+export const nullGuardInverted: Rule = {
+  name: "null-guard-inverted",
+  summary: "A pointer is used exactly when it is null.",
+  why: "The null check is the wrong way round, so it causes the crash that it was meant to prevent.",
+  evidence: "proof",
+  examples: {
+    flagged: [
+      "!p && p->n",
+      "p || p->n",
+      "reply != NULL || reply->type == 3",
+      "if (p == NULL) p->n = 0;",
+      '!name && !strcmp(name, "x")',
+    ],
+    clean: [
+      "!p || p->n",
+      "p && p->n",
+      "!p && sizeof *p > n",
+      "!p && (p = make()) && p->n",
+      "if (!p) { p = make(); p->n = 0; }",
+      "!p && load(&p) && p->n",
+    ],
+  },
+  checkPart(part, site) {
+    if (!isJunction(part)) return undefined;
+    const truth = part.operator === "&&";
+    const operands = operandsOf(part.left, part.operator);
+    const first = operands.findLastIndex(
+      (operand) =>
+        !isRepeatable(site.scope, operand) && zeroTestOf({ test: operand, truth })?.subject.kind !== "assignment",
+    );
+    const lastStore = operands.findLastIndex((operand) => partsOf(operand).some(({ kind }) => kind === "assignment"));
+    for (const test of operands.slice(Math.max(first + 1, lastStore))) {
+      const access = accessWhileNull(test, truth, part.right, site);
+      if (!access) continue;
+      return {
+        at: part,
+        confidence: 0.97,
+        headline: `${quote(access.at)} is reached only when ${quote(access.pointer)} is null.`,
+        consequence: `\`${part.operator}\` goes on to its right side when ${quote(test)} is ${truth}.`,
+        ...(operands.length === 1 && part === site.root && { fix: withOperator(part, truth ? "||" : "&&") }),
+      };
+    }
+    return undefined;
+  },
+  check(site) {
+    const { root, condition, body, scope } = site;
+    if (
+      condition.kind !== "if" ||
+      !consequencesOf({ test: root, truth: true }).some((outcome) => zeroTestOf(outcome)?.isZero)
+    )
+      return undefined;
+    const branch = site.statement?.children[0];
+    for (const statement of statementsOf(branch).slice(0, 3)) {
+      if (
+        (statement.kind !== "simple" && statement.kind !== "return") ||
+        condition.tokens.crossesDirective(root.first, statement.last)
+      )
+        break;
+      const expression = body!.expressionOf(statement);
+      const access = expression && accessWhileNull(root, true, expression, site);
+      if (!access || scope.typeOf(access.at)?.kind === "array") continue;
+      if (
+        mayChange(scope, access.pointer, [[root.first, access.at.first - 1]]) &&
+        statement !== statementsOf(branch)[0]
+      )
+        break;
+      if (!isRepeatable(scope, root) && isJunction(root)) break;
+      return {
+        at: root,
+        confidence: 0.93,
+        headline: `This branch is taken when ${quote(access.pointer)} is null, and line ${site.lineOf(access.at)} then uses ${quote(access.at)}.`,
+      };
+    }
+    return undefined;
+  },
+};
+
+function accessWhileNull(test: Expression, truth: boolean, later: Expression, { scope }: Site): Access | undefined {
+  const nulls = consequencesOf({ test, truth }).flatMap((outcome) => {
+    const zero = zeroTestOf(outcome);
+    return zero?.isZero ? assignedOrSelf(zero.subject) : [];
+  });
+  if (nulls.length === 0) return undefined;
+  return sureAccesses(later, (callee) => mayBeMacro(scope, callee)).find(({ pointer, at }) => {
+    if (!nulls.some((each) => isSame(each, pointer))) return false;
+    // A class may give `!` and `[]` meanings of its own, and a static method needs no object.
+    const isClass = scope.isCpp && scope.typeOf(pointer)?.kind !== "pointer";
+    return !isClass || at.kind === "member" || (at.kind === "call" && scope.typeOf(pointer) === undefined);
+  });
+}

@@ -1,0 +1,190 @@
+import { leaves, statementsOf } from "../../flow/branches.js";
+import { storeOf } from "../../flow/facts.js";
+import type { TokenRange } from "../../flow/history.js";
+import type { Site } from "../../judging/site.js";
+import { countedArray, lengthOf } from "../../meaning/constants.js";
+import { isStandardString } from "../../meaning/typing.js";
+import {
+  type Comparison,
+  isComparison,
+  isEquality,
+  lastNameOf,
+  looksConstant,
+  mirrored,
+  opposite,
+  withoutCasts,
+} from "../../syntax/forms.js";
+import { withOperator } from "../../syntax/rewrite.js";
+import { consequencesOf } from "../../syntax/tests.js";
+import { isLogical, T } from "../../syntax/token-kinds.js";
+import { type Expression, isSame, textOf } from "../../syntax/tree.js";
+import { quote, type Report, type Rule } from "../rule.js";
+
+export const offByOneBound: Rule = {
+  name: "off-by-one-bound",
+  summary: "A bounds check lets the index reach the length of the array.",
+  why: "The last element is at the length less one, so the access that the check guards can be one past the end.",
+  evidence: "proof",
+  examples: {
+    flagged: [
+      "int v[8];\nfor (i = 0; i <= 8; i++) v[i] = 0;",
+      "int v[MAX];\nif (i > MAX) return;\nv[i] = 0;",
+      "std::vector<int> v;\nif (i > v.size()) return;\nact(v[i]);",
+      "char b[128];\nif (n > sizeof(b)) n = sizeof(b);\nb[n] = 0;",
+      "if (i > s->formats_num) return;\nact(s->formats[i]);",
+    ],
+    clean: [
+      "int v[8];\nfor (i = 0; i < 8; i++) v[i] = 0;",
+      "int v[MAX + 1];\nif (i > MAX) return;\nv[i] = 0;",
+      "char b[8];\nif (n > sizeof b) return;\nmemcpy(b, s, n);",
+      "int v[8];\nif (i > 8) return;\nv[i - 1] = 0;",
+      "int v[8];\nif (i > 8) return;\nend = &v[i];",
+    ],
+  },
+  check(site) {
+    if (!site.body || !site.parts.some((part) => isComparison(part) && !isEquality(part))) return undefined;
+    for (const truth of [true, false]) {
+      for (const { test, truth: holds } of consequencesOf({ test: site.root, truth })) {
+        if (!isComparison(test) || isEquality(test)) continue;
+        const operator = holds ? test.operator : opposite[test.operator];
+        const [index, limit] = operator[0] === "<" ? [test.left, test.right] : [test.right, test.left];
+        const isInclusive = operator.length === 2;
+        const report =
+          (isInclusive || limit.kind === "number") &&
+          overrun({ test, index, limit: withoutCasts(limit), isInclusive, truth }, site);
+        if (report) return report;
+      }
+    }
+    return undefined;
+  },
+};
+
+/** `index <= limit` holds where the condition is `truth`. */
+interface Bound {
+  test: Comparison;
+  index: Expression;
+  limit: Expression;
+  isInclusive: boolean;
+  truth: boolean;
+}
+
+function overrun(bound: Bound, site: Site): Report | undefined {
+  const { test, limit, isInclusive } = bound;
+  const plain = withoutCasts(bound.index);
+  const index = plain.kind === "update" && plain.prefix ? plain.operand : plain;
+  if ((index.kind !== "name" && index.kind !== "member") || looksConstant(index)) return undefined;
+  for (const array of arraysIndexedBy(index, regionsOf(bound, index, site), site)) {
+    const confidence = reach(array, bound, site);
+    if (confidence === 0) continue;
+    const last = isInclusive ? quote(limit) : `${site.scope.valueOf(limit)! - 1n}`;
+    return {
+      at: test,
+      confidence,
+      headline: `This lets ${quote(index)} reach ${last}, which is past the end of ${quote(array)}.`,
+      consequence: `Line ${site.lineOf(array)} then uses ${quote(`${textOf(array)}[${textOf(index)}]`)}.`,
+      ...(isInclusive &&
+        !isClamp(bound, index, site) && { fix: withOperator(test, mirrored[opposite[test.operator]]) }),
+    };
+  }
+  return undefined;
+}
+
+/** How sure it is that the limit is the array's length, or more. */
+function reach(array: Expression, { limit, isInclusive }: Bound, { scope, condition }: Site): number {
+  const type = scope.typeOf(array);
+  const [length, value] = [lengthOf(scope, array), scope.valueOf(limit)];
+  if (length !== undefined && value !== undefined) {
+    const largest = isInclusive ? value : value - 1n;
+    // An array of one element at the end of a struct is a promise of more.
+    return length > 1n && largest === length && (isInclusive || condition.kind === "for") ? 0.93 : 0;
+  }
+  if (!isInclusive) return 0;
+  const counted = countedArray(limit) ?? (limit.kind === "sizeof" ? limit.operand : undefined);
+  if ((counted && isSame(counted, array)) || (type?.kind === "array" && type.size && isSame(type.size, limit)))
+    return 0.93;
+  if (
+    limit.kind === "call" &&
+    limit.callee.kind === "member" &&
+    /^(?:size|count)$/.test(limit.callee.field) &&
+    limit.args.length === 0
+  )
+    return isSame(limit.callee.object, array) &&
+      !isStandardString(type) &&
+      !/map/i.test(type?.kind === "record" ? type.name : "")
+      ? type
+        ? 0.9
+        : 0.82
+      : 0;
+  const [name, count] = [array, limit].map((each) =>
+    (lastNameOf(each) ?? "")
+      .toLowerCase()
+      .replaceAll("_", "")
+      .replace(/^m(?=.)/, ""),
+  );
+  const stem = name!.replace(/e?s$/, "");
+  const isCount =
+    stem.length > 2 &&
+    new RegExp(
+      `^(?:(?:n|nr|nb|num)${stem.replace(/\W/g, "")}(?:e?s)?|${stem.replace(/\W/g, "")}(?:e?s)?(?:num|nr|count|cnt))$`,
+    ).test(count!);
+  return isCount && !looksConstant(limit) ? (condition.kind === "if" ? 0.82 : 0.6) : 0;
+}
+
+function isClamp({ limit }: Bound, index: Expression, { body, statement }: Site): boolean {
+  const stores = statementsOf(statement!.children[0]).flatMap((each) => storeOf(body!, each) ?? []);
+  return (
+    statement!.kind === "if" &&
+    stores.some(({ target, value }) => isSame(target, index) && isSame(withoutCasts(value), limit))
+  );
+}
+
+/** The code that runs with the bound in force. */
+function regionsOf(bound: Bound, index: Expression, site: Site): TokenRange[] {
+  const { condition, root, body } = site;
+  const statement = site.statement!;
+  const [branch, other] = statement.children;
+  const ownRest: TokenRange = [bound.test.last + 1, root.last];
+  const blockRest: TokenRange[] =
+    statement.parent?.kind === "block" ? [[statement.last + 1, statement.parent.last]] : [];
+  if (condition.kind === "assert") return bound.truth ? blockRest : [];
+  if (!branch || (condition.kind !== "if" && condition.kind !== "for" && condition.kind !== "while")) return [ownRest];
+  if (bound.truth) return [ownRest, [branch.first, branch.last]];
+  if (condition.kind !== "if") return [];
+  const resets = statementsOf(branch).some((each) => isSame(storeOf(body!, each)?.target ?? root, index));
+  const goesOn = leaves(condition.tokens, branch) || resets;
+  return [ownRest, ...(other ? [[other.first, other.last] as TokenRange] : []), ...(goesOn ? blockRest : [])];
+}
+
+/** Up to the first place where the index is changed or tested again. */
+function* arraysIndexedBy(index: Expression, regions: TokenRange[], { body, file }: Site): Generator<Expression> {
+  const { tokens } = index;
+  const length = index.last - index.first;
+  const spelling = tokens.canonical(index.first, index.last);
+  for (const last of regions
+    .flatMap((region) => body!.mentionsBetween(tokens.word(index.last), ...region))
+    .slice(0, 40)) {
+    const first = last - length;
+    if (tokens.kind(first - 1) === T.Member || tokens.canonical(first, last) !== spelling) continue;
+    const after = tokens.kind(last + 1);
+    const close = after === T.Step ? last + 2 : last + 1;
+    if (tokens.kind(first - 1) === T.OpenBracket && tokens.kind(close) === T.CloseBracket) {
+      let start = first - 2;
+      for (; tokens.kind(start) === T.CloseBracket || tokens.kind(start - 1) === T.Member;)
+        start = tokens.kind(start) === T.CloseBracket ? tokens.partner(start) - 1 : start - 2;
+      const isAddress =
+        tokens.kind(start - 1) === T.Ampersand &&
+        tokens.kind(close + 1) !== T.OpenBracket &&
+        tokens.kind(close + 1) !== T.Member;
+      const array = tokens.kind(start) === T.Name && !isAddress && file.parser.parse(tokens, start, first - 2);
+      if (array) yield array;
+    }
+    const before = tokens.kind(first - 1);
+    const isChanged =
+      after === T.Assign ||
+      after === T.CompoundAssign ||
+      after === T.Step ||
+      before === T.Step ||
+      before === T.Ampersand;
+    if (isChanged || isLogical(after) || isLogical(before) || tokens.kind(first - 2) === T.Switch) return;
+  }
+}

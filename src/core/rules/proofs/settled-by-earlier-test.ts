@@ -1,0 +1,48 @@
+import { guardsOn } from "../../flow/facts.js";
+import { isRepeatable } from "../../meaning/effects.js";
+import { canHoldTogether } from "../../meaning/logic.js";
+import { looksConstant } from "../../syntax/forms.js";
+import { relationOf, zeroTestOf } from "../../syntax/tests.js";
+import { quote, type Rule } from "../rule.js";
+
+export const settledByEarlierTest: Rule = {
+  name: "settled-by-earlier-test",
+  summary: "An earlier test has already decided this one.",
+  why: "Its branch is dead code. Often it was meant to test something else, or an assignment before it is missing.",
+  evidence: "proof",
+  examples: {
+    flagged: [
+      "int n = get();\nif (n < 4) return;\nif (n == 2) act();",
+      "int n = get();\nif (n > 4) { if (n == 3) act(); }",
+    ],
+    clean: [
+      "int n = get();\nif (!n) return;\nn = get();\nif (!n) return;",
+      "if (!ready) { lock(); if (ready) act(); }",
+      "int n = get(), *p = &n;\nif (!n) return;\n*p = 0;\nif (!n) act();",
+      "int n = get();\nif (!n) return;\nagain:\nif (!n) act();",
+      "int n = get();\nif (n) while (more()) { if (!n) break; n--; }",
+    ],
+  },
+  check(site) {
+    const { root, condition, scope } = site;
+    if (condition.kind !== "if" && condition.kind !== "ternary") return undefined;
+    const guards = guardsOn(site, root);
+    if (guards.length === 0 || !isRepeatable(scope, root) || condition.tokens.crossesDirective(root.first, root.last))
+      return undefined;
+    for (const truth of [true, false]) {
+      const outcome = { test: root, truth };
+      const guard = guards.findLast((each) => !canHoldTogether(scope, [each, outcome], "free"));
+      if (!guard || !canHoldTogether(scope, [outcome], "free") || looksConstant(relationOf(outcome).subject)) continue;
+      const hasDeadCode = truth || condition.kind === "ternary" || site.statement!.children.length > 1;
+      // A second null check is a common, harmless precaution.
+      const isPrecaution = zeroTestOf(outcome) !== undefined;
+      return {
+        at: root,
+        confidence: !hasDeadCode ? 0.4 : isPrecaution ? 0.7 : 0.85,
+        headline: `${quote(root)} is always ${!truth} here.`,
+        consequence: `Line ${site.lineOf(guard.test)} has already found ${quote(guard.test)} to be ${guard.truth}, and nothing has changed it since.`,
+      };
+    }
+    return undefined;
+  },
+};

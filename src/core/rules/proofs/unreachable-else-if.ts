@@ -1,0 +1,69 @@
+import { isRepeatable } from "../../meaning/effects.js";
+import { canHoldTogether } from "../../meaning/logic.js";
+import { isJunction, operandsOf, withoutHints } from "../../syntax/forms.js";
+import type { Statement } from "../../syntax/statements.js";
+import { type Expression, isSame } from "../../syntax/tree.js";
+import { quote, type Rule } from "../rule.js";
+
+const longestChain = 100;
+
+export const unreachableElseIf: Rule = {
+  name: "unreachable-else-if",
+  summary: "An `else if` can never be taken.",
+  why: "An earlier test in the chain already catches every case that it would.",
+  evidence: "proof",
+  examples: {
+    flagged: [
+      "if (n > 1) f(); else if (n > 5) g();",
+      "if (t == A) f(); else if (t == B) g(); else if (t == A) h();",
+      'if (!strcmp(s, "a")) f(); else if (!strcmp(s, "a")) g();',
+    ],
+    clean: [
+      "if (n > 5) f(); else if (n > 1) g();",
+      "if (lock(m)) f(); else if (lock(m)) g();",
+      "if (n == SIZE_A) f(); else if (n == SIZE_B) g();",
+      "if (!p) f(); else if (load(&p)) g(); else if (!p) h();",
+    ],
+  },
+  check(site) {
+    const { root, condition, scope, body } = site;
+    const { tokens } = condition;
+    if (condition.kind !== "if" || !tokens.is(condition.keyword - 1, "else") || !body || !isRepeatable(scope, root))
+      return undefined;
+    const earlier: Expression[] = [];
+    for (
+      let link: Statement = site.statement!;
+      link.parent?.kind === "if" && link.position === 1 && earlier.length < longestChain;
+      link = link.parent
+    ) {
+      const test = body.expressionOf(link.parent);
+      if (!test || !isRepeatable(scope, test) || tokens.crossesDirective(link.parent.first, root.first)) break;
+      earlier.push(test);
+    }
+    const covers = (test: Expression, own: Expression): boolean =>
+      !canHoldTogether(
+        scope,
+        [
+          { test, truth: false },
+          { test: own, truth: true },
+        ],
+        "free",
+      ) && canHoldTogether(scope, [{ test: own, truth: true }], "free");
+    const plain = withoutHints(root);
+    const alternatives = isJunction(plain) ? operandsOf(plain, "||") : [];
+    for (const own of new Set([root, ...alternatives])) {
+      const cover = earlier.find((test) => covers(test, own));
+      if (!cover) continue;
+      const isWhole = own === root;
+      return {
+        at: own,
+        confidence: isWhole ? 0.95 : 0.75,
+        headline: isWhole ? "This branch can never be taken." : `${quote(own)} can never be true here.`,
+        consequence: isSame(cover, own)
+          ? `Line ${site.lineOf(cover)} makes the same test.`
+          : `Whenever it would hold, ${quote(cover)} on line ${site.lineOf(cover)} holds first.`,
+      };
+    }
+    return undefined;
+  },
+};

@@ -1,0 +1,100 @@
+import { guardsOn } from "../../flow/facts.js";
+import type { Site } from "../../judging/site.js";
+import { isRepeatable, mayBeMacro } from "../../meaning/effects.js";
+import { isComparison, isEquality, isUnary, looksConstant, mirrored, opposite } from "../../syntax/forms.js";
+import { replacing, rewrite } from "../../syntax/rewrite.js";
+import { sureAccesses, zeroTestOf } from "../../syntax/tests.js";
+import { type Expression, isSame, outerTextOf, partsOf } from "../../syntax/tree.js";
+import { quote, type Rule } from "../rule.js";
+
+export const useBeforeGuard: Rule = {
+  name: "use-before-guard",
+  summary: "A pointer or an index is used before the test that should guard it.",
+  why: "`&&` and `||` run from left to right, so the read has already happened when the guard is reached.",
+  evidence: "proof",
+  examples: {
+    flagged: [
+      "p->n && p",
+      "while (v[i] && i < n) i++;",
+      "while (isspace(*end) && end > start) --end;",
+      "p->n == 0 || !p",
+    ],
+    clean: [
+      "p && p->n",
+      "p->next && p != head",
+      "while (i < n && v[i]) i++;",
+      "for (i = 0; i < n; i++) if (v[i] == 0 && i < n - 1) act();",
+      "&p->m != q && p",
+    ],
+  },
+  check(site) {
+    for (const { junction, operands } of site.chains) {
+      const truth = junction.operator === "&&";
+      for (const [index, guard] of operands.entries()) {
+        const use = operands[index - 1];
+        const found =
+          use &&
+          isRepeatable(site.scope, guard) &&
+          (lateNullCheck(use, guard, truth, site) ?? lateBound(use, guard, truth, site));
+        if (!found) continue;
+        const isGuardedBefore = operands
+          .slice(0, index - 1)
+          .some((earlier) => partsOf(earlier).some((part) => isSame(part, found.subject)));
+        if (isGuardedBefore || partsOf(use).some(({ kind }) => kind === "update" || kind === "assignment")) continue;
+        return {
+          at: junction,
+          confidence: found.confidence,
+          headline: `${quote(found.read)} is read before ${quote(guard)} is tested.`,
+          consequence: found.consequence,
+          fix: rewrite(junction, replacing(use, outerTextOf(guard)), replacing(guard, outerTextOf(use))),
+        };
+      }
+    }
+    return undefined;
+  },
+};
+
+interface LateGuard {
+  subject: Expression;
+  read: Expression;
+  confidence: number;
+  consequence: string;
+}
+
+function lateNullCheck(use: Expression, guard: Expression, truth: boolean, { scope }: Site): LateGuard | undefined {
+  const test = zeroTestOf({ test: guard, truth });
+  if (!test || test.isZero || scope.typeOf(test.subject)?.kind === "record") return undefined;
+  const access = sureAccesses(use, (callee) => mayBeMacro(scope, callee)).find(({ pointer }) =>
+    isSame(pointer, test.subject),
+  );
+  if (!access || scope.typeOf(test.subject)?.kind === "array") return undefined;
+  return {
+    subject: test.subject,
+    read: access.at,
+    confidence: 0.92,
+    consequence: `If ${quote(test.subject)} can be null, that crashes first.`,
+  };
+}
+
+function lateBound(use: Expression, guard: Expression, truth: boolean, site: Site): LateGuard | undefined {
+  if (!isComparison(guard) || isEquality(guard)) return undefined;
+  const isLoop = site.condition.kind === "while" || site.condition.kind === "for" || site.condition.kind === "do";
+  for (const [subject, limit, written] of [
+    [guard.left, guard.right, guard.operator],
+    [guard.right, guard.left, mirrored[guard.operator]],
+  ] as const) {
+    const operator = truth ? written : opposite[written];
+    const read = partsOf(use).find((part) =>
+      part.kind === "index" ? isSame(part.index, subject) : isUnary(part, "*") && isSame(part.operand, subject),
+    );
+    if (!read || looksConstant(subject) || (subject.kind !== "name" && subject.kind !== "member")) continue;
+    // `i < n - 1` and `i > 0` stop short of the edge, so the read is still inside.
+    const reachesEdge =
+      operator === "<" ? limit.kind !== "binary" : operator === ">=" || (operator === ">" && read.kind === "unary");
+    if (!reachesEdge || operator === "<=") continue;
+    const isBounded = guardsOn(site, subject, true).length > 0;
+    const confidence = !isLoop || isBounded ? 0.35 : limit.kind === "number" && operator === "<" ? 0.6 : 0.82;
+    return { subject, read, confidence, consequence: "On the last pass that read is out of range." };
+  }
+  return undefined;
+}

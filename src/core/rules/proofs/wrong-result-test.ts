@@ -1,0 +1,174 @@
+import { handlesFailure } from "../../flow/branches.js";
+import { sourceOf } from "../../flow/facts.js";
+import type { Site } from "../../judging/site.js";
+import { isStandardString } from "../../meaning/typing.js";
+import { functionNameOf, isNull, withoutCasts } from "../../syntax/forms.js";
+import { leavesOf, type Outcome, type Relation, relationOf } from "../../syntax/tests.js";
+import { type Call, isSame, textOf } from "../../syntax/tree.js";
+import { quote, type Report, type Rule } from "../rule.js";
+
+export const wrongResultTest: Rule = {
+  name: "wrong-result-test",
+  summary: "A standard function's result is tested for a value that does not mean what the test assumes.",
+  why: "Each function has its own way to report failure, and a test for another way misses it.",
+  evidence: "proof",
+  examples: {
+    flagged: [
+      "strcmp(a, b) == 1",
+      "mmap(0, n, prot, flags, fd, 0) == NULL",
+      "int fd = open(path, O_RDONLY);\nif (!fd) return;",
+      "pthread_mutex_init(&m, NULL) < 0",
+      'std::string s;\nif (s.find("x")) act();',
+      "fread(b, size, 1, f) != size",
+      'snprintf(b, sizeof(b), "%s", s) > sizeof(b)',
+    ],
+    clean: [
+      "strcmp(a, b)",
+      "strcmp(a, b) < 0",
+      "int fd = open(path, O_RDONLY);\nif (fd < 0) return;",
+      'std::string s;\nif (s.find("x") == 0) act();',
+      "fread(b, 1, size, f) != size",
+      "static int open(const char *path, int mode) { return 0; }\n\n!open(path, 1)",
+    ],
+  },
+  check(site) {
+    if (site.condition.kind === "assert" && site.isCpp) return undefined;
+    for (const outcome of leavesOf({ test: site.root, truth: true })) {
+      const relation = relationOf(outcome);
+      const call = withoutCasts(sourceOf(site, relation.subject));
+      const report = call.kind === "call" && misreading(call, relation, outcome, site);
+      if (report) return { at: outcome.test, ...report };
+    }
+    return undefined;
+  },
+};
+
+const ordering = /^(?:strn?(?:case)?cmp|memcmp|strcoll)$/;
+/** With the fewest arguments that each takes. */
+const descriptors = new Map(
+  Object.entries({
+    open: 2,
+    openat: 3,
+    creat: 2,
+    socket: 3,
+    accept: 3,
+    dup: 1,
+    mkstemp: 1,
+    shm_open: 3,
+    epoll_create: 1,
+    epoll_create1: 1,
+    eventfd: 2,
+  }),
+);
+const errorNumbers =
+  /^(?:pthread_(?:create|join|detach|(?:mutex|cond|rwlock|attr|key|spin)\w*)|posix_(?:memalign|fallocate|fadvise|spawnp?))$/;
+const sentinels: [RegExp, string][] = [
+  [/^mmap(?:64)?$/, "MAP_FAILED"],
+  [/^(?:CreateFile|FindFirstFile|CreateNamedPipe)[AW]?$|^CreateToolhelp32Snapshot$/, "INVALID_HANDLE_VALUE"],
+];
+
+function misreading(call: Call, relation: Relation, outcome: Outcome, site: Site): Omit<Report, "at"> | undefined {
+  const { scope } = site;
+  const { operator, bound } = relation;
+  const value = !bound ? 0n : scope.valueOf(bound);
+  const isEquality = operator === "==" || operator === "!=";
+  const { callee, args } = call;
+  if (callee.kind === "member") {
+    if (
+      !/^r?find$/.test(callee.field) ||
+      bound ||
+      relation.subject !== call ||
+      !isStandardString(scope.typeOf(callee.object))
+    )
+      return undefined;
+    // `!s.find(x)` is a way to test for a prefix.
+    return {
+      confidence: outcome.truth ? 0.8 : 0.4,
+      headline: "`find()` gives a position, or `npos` when there is no match.",
+      consequence: "This is true unless the match is at the very start.",
+    };
+  }
+  const name = functionNameOf(call) ?? "";
+  const called = quote(`${name}()`);
+  const isOwn = (): boolean =>
+    site.file.outline.functions.some((extent) => extent.name === name) ||
+    (site.isCpp &&
+      Boolean(site.body?.extent.owner) &&
+      !textOf(callee).startsWith("::") &&
+      scope.names.membersNamed(name).length > 0);
+  const isSoleTest = site.parts.filter((part) => isSame(part, relation.subject)).length === 1;
+
+  if (ordering.test(name) && isEquality && (value === 1n || value === -1n) && bound?.kind !== "name")
+    return {
+      confidence: 0.92,
+      headline: `${called} may return any ${value > 0n ? "positive" : "negative"} number, not just ${value}.`,
+    };
+  if (
+    args.length >= (descriptors.get(name) ?? Infinity) &&
+    value === 0n &&
+    operator !== "<" &&
+    operator !== ">=" &&
+    isSoleTest &&
+    !isOwn()
+  ) {
+    // `dup(fd) != 0` may ask for standard input.
+    if (
+      isEquality &&
+      bound &&
+      !isNull(bound) &&
+      !(operator === "==" && handlesFailure(call.tokens, site.condition.last + 2))
+    )
+      return undefined;
+    const consequence = isEquality
+      ? "A failure passes this test as a success."
+      : "Descriptor 0 is taken for a failure, and leaks.";
+    return {
+      confidence: isEquality ? 0.94 : 0.8,
+      headline: `${called} returns -1 on failure, and 0 is a valid descriptor.`,
+      consequence,
+    };
+  }
+  if (
+    errorNumbers.test(name) &&
+    ((value === 0n && (operator === "<" || operator === ">=")) || (value === -1n && isEquality)) &&
+    !isOwn()
+  )
+    return {
+      confidence: 0.88,
+      headline: `${called} reports failure with a positive error number, never a negative one.`,
+      consequence: "This test misses every failure.",
+    };
+  const sentinel = sentinels.find(([names]) => names.test(name))?.[1];
+  if (sentinel && isEquality && value === 0n && isSoleTest && !site.body?.mentionsOf(sentinel).length && !isOwn())
+    return {
+      confidence: 0.94,
+      headline: `${called} returns \`${sentinel}\` on failure, not null.`,
+      consequence: "A failure passes this test as a success.",
+    };
+  if (
+    /^f(?:read|write)$/.test(name) &&
+    args.length === 4 &&
+    bound &&
+    isSame(bound, args[1]!) &&
+    scope.valueOf(args[2]!) === 1n &&
+    value !== 1n
+  )
+    return {
+      confidence: 0.93,
+      headline: `${called} counts items, not bytes, so here it returns 0 or 1.`,
+      consequence: `It is compared with ${quote(bound)}.`,
+    };
+  if (
+    /^v?snprintf$/.test(name) &&
+    args[1] &&
+    bound &&
+    isSame(withoutCasts(bound), args[1]) &&
+    (operator === ">" || operator === "<=")
+  )
+    return {
+      confidence: 0.82,
+      headline: `${called} has already cut the text short when its result equals ${quote(args[1])}.`,
+      consequence: "The result leaves out the final NUL.",
+    };
+  return undefined;
+}
