@@ -91,7 +91,7 @@ export async function* streamBlobs(
   // A failure destroys `entries`, and so reaches the loop.
   pipeline(Readable.fromWeb(data as ReadableStream), createGunzip({ chunkSize: 256 * 1024 }), entries, () => {});
   for await (const entry of entries) {
-    const { name, type, size = 0, linkname } = entry.header;
+    const { name, type, size, linkname } = entry.header;
     // Everything lies in one folder, named after the repository.
     if (!["file", "symlink"].includes(type ?? "") || !wanted.mayHave(name.slice(name.indexOf("/") + 1), size)) {
       entry.resume();

@@ -52,7 +52,12 @@ describe("training", () => {
     await repo.push({ "x.h": define("X") }, { branch: "topic" });
     await settled(repo.push({ "a.h": define("D"), "b.h": null, "moved.h": define("B"), "notes.txt": "" }));
     expect(reads()).toEqual([trees, tarballs, blobs! + 1]);
-    expect(await Promise.all([..."ABDX"].map((name) => lookUp(app, repo, name)))).toEqual([[], here, here, []]);
+    expect(await Promise.all(["A", "B", "D", "X"].map((name) => lookUp(app, repo, name)))).toEqual([
+      [],
+      here,
+      here,
+      [],
+    ]);
   });
 
   test("vendored, generated, ignored and unreadable files do not teach", async () => {
