@@ -46,7 +46,7 @@ async function* linesOf(transaction: Queryable): AsyncGenerator<string> {
   yield `${JSON.stringify({ iffyBackup: 1, migrations, sequences } satisfies Header)}\n`;
   for (const [table, columns] of await listTables(transaction)) {
     await transaction.query(
-      `DECLARE dump CURSOR FOR SELECT row_to_json(source)::text AS text FROM (SELECT ${columns} FROM ${table}) AS source`,
+      `DECLARE dump CURSOR FOR SELECT row_to_json(kept.*)::text AS text FROM (SELECT ${columns} FROM ${table}) AS kept`,
     );
     for (;;) {
       const rows = await transaction.query<{ text: string }>(`FETCH ${rowsPerLine} dump`);
