@@ -1,13 +1,10 @@
 /** `iffy alias FILE:LINE EXPR EXPR`: whether two pointers hold the same address just before that line runs. */
 
-import { readFileSync } from "node:fs";
 import { aliasVerdict, type AliasVerdict } from "../core/aliases/query.js";
-import { isSkipped, openSource } from "../core/source/source-file.js";
 import { includedBy } from "../runtime/includes.js";
-import { loadParser } from "../runtime/parser.js";
-import { withFile } from "./errors.js";
 import { colours, counted, printable } from "./formats/terminal.js";
 import { parsePlace } from "./place.js";
+import { readSource } from "./source.js";
 
 const meanings: Record<AliasVerdict, string> = {
   must: "always hold the same address",
@@ -22,12 +19,7 @@ export async function run(
   options: { format: "text" | "json"; include?: string[] },
 ): Promise<void> {
   const { path, line } = parsePlace(place);
-  const file = openSource(
-    await loadParser(),
-    path,
-    withFile(path, () => readFileSync(path)),
-  );
-  if (isSkipped(file)) throw new Error(`${path}: ${file.reason}`);
+  const file = await readSource(path);
   if (line > file.lineCount) throw new Error(`${path} has only ${counted(file.lineCount, "line")}`);
 
   const verdict = aliasVerdict({ file, headers: includedBy(file, options.include), line, pointers: [one, other] });

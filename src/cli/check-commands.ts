@@ -8,6 +8,7 @@ export function addCheckCommands(program: Command): void {
   addTrain(program);
   addExplain(program);
   addAlias(program);
+  addEquiv(program);
   program
     .command("rules")
     .description("Lists the rules, or explains one with examples.")
@@ -90,13 +91,31 @@ function addAlias(program: Command): void {
     .argument("<file:line>", "a line within a function")
     .argument("<pointer>", "an expression, as it would be written on that line")
     .argument("<other>", "another")
-    .option("-I, --include <folder>", "look for headers there too (repeatable)", (next, all?: string[]) => [
-      ...(all ?? []),
-      next,
-    ])
+    .addOption(includeOption())
     .addOption(formatOption("text", "json"))
     .addHelpText("after", examples(["iffy alias src/list.c:42 node 'head->next'", "must, may or no"]))
     .action(lazy(() => import("./alias.js")));
+}
+
+function addEquiv(program: Command): void {
+  program
+    .command("equiv")
+    .description("Says whether two versions of a function do the same, or gives an input on which they differ.")
+    .argument("<old>", "a file with the old version")
+    .argument("<new>", "a file with the new version")
+    .requiredOption("--function <name>", "the function, or `Class::method`")
+    .addOption(includeOption())
+    .addOption(new Option("--bits <count>", "the width of `long` (default: either)").choices(["32", "64"]))
+    .addOption(new Option("--char <sign>", "the sign of `char` (default: either)").choices(["signed", "unsigned"]))
+    .addOption(formatOption("text", "json"))
+    .addHelpText("after", examples(["iffy equiv old.c new.c --function clamp", "equivalent, different or unknown"]))
+    .addHelpText("after", "\nIt exits with 0 only if they are proved equivalent.")
+    .action(lazy(() => import("./equiv.js")));
+}
+
+function includeOption(): Option {
+  const option = new Option("-I, --include <folder>", "look for headers there too (repeatable)");
+  return option.argParser((next, all?: string[]) => [...(all ?? []), next]);
 }
 
 function addKnowledgeOptions(command: Command): Command {

@@ -169,7 +169,7 @@ export function stringValue(expression: Expression): string | undefined {
 
 const escapes: Record<string, string> = { n: "\n", t: "\t", r: "\r", a: "\x07", b: "\b", f: "\f", v: "\v", e: "\x1b" };
 
-function unescaped(text: string): string | undefined {
+export function unescaped(text: string): string | undefined {
   if (/[^\t -~]|\\[uU]/.test(text)) return undefined;
   return text.replace(/\\(?:x([\da-fA-F]+)|([0-7]{1,3})|(.))/g, (_, hex?: string, octal?: string, letter = "") =>
     (hex ?? octal) ? String.fromCharCode(hex ? parseInt(hex, 16) : parseInt(octal!, 8)) : (escapes[letter] ?? letter),

@@ -156,6 +156,11 @@ export class FunctionBody {
     return locals;
   }
 
+  /** For a part of a statement. What does not parse is opaque. */
+  parseOrOpaque(first: number, last: number): Expression {
+    return this.parse(first, last) ?? { kind: "opaque", tokens: this.tokens, first, last, parens: 0 };
+  }
+
   private parse(first: number, last: number): Expression | undefined {
     if (first > last) return undefined;
     if (!this.expressions.has(first)) this.expressions.set(first, this.parser.parse(this.tokens, first, last));

@@ -1,0 +1,64 @@
+/**
+ * Code that is not looked into: a statement macro, a lambda, or what does not parse. It runs as a call named by its
+ * text, which may read and change the locals that it names. So it equals only the same text in the same state.
+ */
+
+import { T } from "../../syntax/token-kinds.js";
+import type { Tokens } from "../../syntax/tokens.js";
+import { holds } from "../terms/logic.js";
+import type { Term } from "../terms/term.js";
+import { addressOf, assign, load, placeOf } from "./places.js";
+import { wordsIn } from "./program.js";
+import type { Run } from "./run.js";
+import { isAggregate, sortOf, UNTYPED, type Value } from "./values.js";
+
+export function evaluateOpaque(
+  run: Run,
+  { tokens, first, last }: { tokens: Tokens; first: number; last: number },
+): Value {
+  const { terms, program, setup } = run;
+  const text = tokens.canonical(first, last);
+  const words = withMacrosExpanded(run, text);
+  const places = [...words].flatMap((word) => run.local(word) ?? []).map((variable) => placeOf(run, variable));
+  // A lambda may keep a reference to a local, and use it later.
+  const keepsReferences = /(?:[[(,=]|^) ?& /.test(text);
+  const held = keepsReferences
+    ? []
+    : places.filter(({ holder, type }) => holder && !holder.fixed && !isAggregate(type));
+  const args = places.map((place) => (held.includes(place) ? load(run, place).term : addressOf(run, place)));
+  const world = run.call("query", `#${setup.inReview ? text : program.fingerprint(text)}`, args);
+  held.forEach((place, at) =>
+    assign(run, place, { type: place.type, term: terms.unknown(sortOf(place.type), `changed ${at}`, [world]) }),
+  );
+  mayJump(run, world, words);
+  return { type: UNTYPED, term: terms.unknown(64, "result", [world]) };
+}
+
+/** To a label that it names, or to one that nothing else goes to; out of a loop, if it says so. */
+export function mayJump(run: Run, world: Term, words: ReadonlySet<string>): void {
+  const { frame } = run;
+  const targets = [...frame.labelsAhead].filter((label) => words.has(label) || !isGoneTo(run, label));
+  const exits = [words.has("break") && frame.breaksTo, words.has("continue") && frame.continuesTo].filter(Boolean);
+  [...targets, ...exits].forEach((target, at) =>
+    run.jump(target, holds(run.terms.unknown("bool", `jumps ${at}`, [world]))),
+  );
+  if (words.has("return")) run.doubt(holds(run.terms.unknown("bool", "returns", [world])));
+}
+
+function isGoneTo({ frame: { body } }: Run, label: string): boolean {
+  return body.mentionsOf(label).some((token) => body.tokens.kind(token - 1) === T.Goto);
+}
+
+const mostWords = 300;
+
+export function withMacrosExpanded({ frame }: Run, text: string): Set<string> {
+  const words = new Set(wordsIn(text));
+  for (const word of words) {
+    if (words.size > mostWords || frame.blocks.some((block) => block.has(word))) continue;
+    for (const definition of frame.scope.names.definitionsOf(word)) {
+      if (definition.kind !== "macro") continue;
+      for (const inner of wordsIn(definition.text)) if (!definition.parameters?.includes(inner)) words.add(inner);
+    }
+  }
+  return words;
+}

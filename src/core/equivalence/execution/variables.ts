@@ -1,0 +1,193 @@
+/** Brings variables into being: locals, parameters, constants and temporaries, with their initial values. */
+
+import { splitAtCommas } from "../../syntax/ambiguities.js";
+import { T } from "../../syntax/token-kinds.js";
+import { type Declaration, type Expression, keyOf } from "../../syntax/tree.js";
+import { objectAddress, storageOf, withoutObjects } from "../terms/memory.js";
+import { subtermsOf, Undecidable } from "../terms/term.js";
+import { evaluate, locate } from "./expressions.js";
+import { evaluateOpaque } from "./opaque.js";
+import { addressOf, assign, elementPlace, fieldPlace, leavesOf, type Place, placeOf } from "./places.js";
+import type { Run, Variable } from "./run.js";
+import { boundOf, type ExactType, INT, integerValue, isAggregate, nameOf, sortOf, type Value } from "./values.js";
+
+/** Runs the work in a block of its own. */
+export function inBlock(run: Run, work: () => void): void {
+  const { frame, objectCount } = run;
+  const block = new Map<string, Variable>();
+  frame.blocks.push(block);
+  work();
+  frame.blocks.pop();
+  const own = [...block.values()].filter(({ declaration }) => !declaration.reference);
+  // Where a lock is let go matters. The function's own block ends the same way on every path.
+  if (run.isLive && frame.blocks.length > 1)
+    for (const { type } of own.reverse()) if (isClass(run, type)) run.call("query", `#~${nameOf(type)}`, []);
+  const ended = own.flatMap(({ address }) => (address && storageOf(address) === "local" ? address : []));
+  if (ended.length > 0 && run.isLive) run.world = withoutObjects(run.world, (root) => ended.includes(root));
+  run.objectCount = objectCount;
+}
+
+export function declare(run: Run, declaration: Declaration): void {
+  const { terms, frame } = run;
+  const { name, qualifiers, initial } = declaration;
+  if (qualifiers.includes("typedef")) {
+    if (!run.setup.inReview) throw new Undecidable(`the type \`${name}\` is defined inside the function`);
+    return;
+  }
+  if (declaration.type.kind === "function" || qualifiers.includes("extern")) return;
+  const type = typeWithLength(run, declaration);
+  const bind = (variable: Variable): Variable => bindName(run, variable);
+  if (qualifiers.includes("static")) {
+    const isConstant = qualifiers.includes("const") && initial && type.kind !== "pointer";
+    const key = `${frame.body.extent.name} ${name} ${initial && keyOf(initial)}`;
+    const address = objectAddress(terms, "hidden", key, boundOf(type));
+    bind((isConstant && constantVariable(run, declaration, false)) || { declaration, type, address });
+  } else if (!run.isLive) bind(createVariable(run, declaration, type));
+  else if (declaration.reference && initial) {
+    const place = locate(run, initial);
+    bind({ declaration, type: isAuto(type) ? place.type : type, address: addressOf(run, place) });
+  } else if (isAuto(type) && initial) {
+    const value = evaluate(run, initial);
+    assign(run, placeOf(run, bind(createVariable(run, declaration, value.type))), value);
+  } else {
+    const variable = bind(createVariable(run, declaration, type));
+    if (isClass(run, type) && !initial) run.call("query", `#${nameOf(type)}`, []);
+    if (initial) initialise(run, placeOf(run, variable), initial, true);
+    if (isClass(run, type) && initial && /lock|guard|scope/i.test(nameOf(type)))
+      run.call("query", `#${nameOf(type)}`, []);
+  }
+}
+
+export function bindName(run: Run, variable: Variable): Variable {
+  const { name } = variable.declaration;
+  const block = run.frame.blocks.at(-1)!;
+  if (name !== "" && block.has(name) && !run.setup.inReview) throw new Undecidable(`\`${name}\` is declared twice`);
+  block.set(name, variable);
+  return variable;
+}
+
+export function createVariable(run: Run, declaration: Declaration, type: ExactType): Variable {
+  const { terms } = run;
+  if (run.setup.discoveries.inMemory.has(declaration))
+    return { declaration, type, address: objectAddress(terms, "local", String(run.objectCount++), boundOf(type)) };
+  const variable = { declaration, type };
+  run.set(variable, terms.unknown(isAggregate(type) ? "world" : sortOf(type), "unset"));
+  return variable;
+}
+
+const madeUp = new WeakMap<object, Declaration>();
+
+/** For a variable that the source does not declare. The same owner always gets the same one. */
+export function declarationFor(owner: object): Declaration {
+  let declaration = madeUp.get(owner);
+  if (!declaration) {
+    const type = { kind: "named", name: "" } as const;
+    declaration = { name: "", token: -1, type, qualifiers: [], reference: false, initial: undefined, bits: undefined };
+    madeUp.set(owner, declaration);
+  }
+  return declaration;
+}
+
+export function temporary(run: Run, value: Value, expression: Expression): Place {
+  // What a call returns may be a reference.
+  if (value.type.kind === "untyped")
+    return { type: value.type, address: run.terms.unknown(64, "referent", [value.term]), path: "" };
+  const place = placeOf(run, createVariable(run, declarationFor(expression), value.type));
+  assign(run, place, value);
+  return place;
+}
+
+/** Undefined if its value is not known before the program runs. */
+export function constantVariable(run: Run, declaration: Declaration, isGlobal = true): Variable | undefined {
+  const key = `${declaration.name} ${declaration.token}`;
+  if (!run.constants.has(key)) {
+    const { state } = run;
+    run.constants.set(key, undefined);
+    run.state = { ...state, guard: run.terms.true };
+    const variable = { declaration, type: typeWithLength(run, declaration) };
+    const fill = (): void => initialise(run, placeOf(run, variable), declaration.initial!, true);
+    if (isGlobal) run.outsideFunctions(fill);
+    else fill();
+    const fixed = run.state.world === state.world && variable.type.kind !== "untyped" ? run.get(variable) : undefined;
+    if (fixed && !subtermsOf([fixed]).some(({ operator }) => operator === "input"))
+      run.constants.set(key, { ...variable, fixed });
+    run.state = state;
+  }
+  return run.constants.get(key);
+}
+
+function initialise(run: Run, place: Place, initial: Expression, isWhole = false): void {
+  const { type, holder } = place;
+  const items = isAggregate(type) ? itemsOf(run, initial) : undefined;
+  const targets = items && targetsOf(run, place, items);
+  if (!targets) {
+    if (type.kind !== "array") assign(run, place, evaluate(run, initial));
+    else run.call("query", "#initialise", [addressOf(run, place), evaluateOpaque(run, initial).term]);
+    return;
+  }
+  if (isWhole && holder) run.set(holder, run.terms.make("constant", "world", [], "zeros"));
+  else if (isWhole && boundOf(type) > 4096) run.call("query", "#clear", [addressOf(run, place)]);
+  else if (isWhole) for (const leaf of leavesOf(place)) assign(run, leaf, integerValue(run.terms, INT, 0));
+  items.forEach(({ value }, at) => initialise(run, targets[at]!, value));
+}
+
+interface Item {
+  /** Of `.field = value`. */
+  field: string | undefined;
+  value: Expression;
+}
+
+/** What braces hold. */
+function itemsOf({ program }: Run, initial: Expression): Item[] | undefined {
+  const { tokens, first, last } = initial;
+  if (tokens.kind(first) !== T.OpenBrace || tokens.partner(first) !== last) return undefined;
+  return splitAtCommas(tokens, first + 1, last - 1).map(([from, to]) => {
+    const isNamed = tokens.is(from, ".") && tokens.kind(from + 2) === T.Assign;
+    const value = program.file.parser.parseOrOpaque(tokens, isNamed ? from + 3 : from, to);
+    return { field: isNamed ? tokens.word(from + 1) : undefined, value };
+  });
+}
+
+/** Undefined where braces are left out, or an index is given. */
+function targetsOf(run: Run, place: Place, items: Item[]): Place[] | undefined {
+  const { type } = place;
+  const fields = type.kind === "struct" ? type.fields() : [];
+  const targets: Place[] = [];
+  let position = 0;
+  for (const { field, value } of items) {
+    if (field) position = fields.findIndex(({ path }) => path === `.${field}`);
+    const target =
+      type.kind === "array"
+        ? elementPlace({ ...place, type }, run.terms.integer(64, position))
+        : fields[position] && fieldPlace(place, fields[position]!);
+    const isBraced = value.tokens.kind(value.first) === T.OpenBrace;
+    if (!target || position < 0 || isBraced !== isAggregate(target.type) || (value.kind === "opaque" && !isBraced))
+      return undefined;
+    targets.push(target);
+    position++;
+  }
+  return targets;
+}
+
+function typeWithLength(run: Run, declaration: Declaration): ExactType {
+  const type = run.program.typeOf(declaration, run.frame.scope);
+  if (type.kind !== "array" || type.length !== undefined || declaration.type.kind !== "array") return type;
+  const { size } = declaration.type;
+  const items = declaration.initial && itemsOf(run, declaration.initial);
+  const count = size
+    ? evaluate(run, size).term.value
+    : items?.some(({ value }) => value.tokens.kind(value.first) === T.OpenBracket)
+      ? undefined
+      : items?.length;
+  return { ...type, length: count ? Number(count) : undefined };
+}
+
+function isAuto(type: ExactType): boolean {
+  return (type.kind === "pointer" && isAuto(type.to)) || (type.kind === "untyped" && type.name === "auto");
+}
+
+/** It may have a constructor and a destructor that do something. Those of the standard containers do not. */
+function isClass({ program }: Run, type: ExactType): boolean {
+  if (!program.isCpp || type.kind !== "untyped") return false;
+  return /lock|guard|stream|thread/.test(type.name) || !/^(?:|auto|\w+_t|long double|(?:std::.*))$/.test(type.name);
+}

@@ -1,0 +1,174 @@
+/**
+ * Terms stand for what a run computes from its inputs. Equal terms are one object, and each is simplified as it is
+ * built, so most refactorings give the very same term and need no solver.
+ */
+
+/** A number is an integer of that many bits. A `world` is memory, together with the calls made so far. */
+export type Sort = number | "float" | "double" | "bool" | "world";
+
+export type IntegerOperator =
+  "add" | "sub" | "mul" | "sdiv" | "udiv" | "srem" | "urem" | "and" | "or" | "xor" | "shl" | "lshr" | "ashr";
+export type FloatOperator = "fadd" | "fsub" | "fmul" | "fdiv";
+
+export type Operator =
+  | IntegerOperator
+  | FloatOperator
+  | "constant"
+  /** What the caller chooses. */
+  | "input"
+  /** A function of its arguments, of which only the name is known. */
+  | "unknown"
+  /** A node of a decision diagram: an atom, what holds if it is true, and what holds if not. */
+  | "test"
+  /** Guards and values in turn. Exactly one guard holds. */
+  | "choice"
+  | "any"
+  | "equal"
+  | "less"
+  | "resize"
+  | "overflows"
+  | "fequal"
+  | "fless"
+  | "fneg"
+  | "math"
+  | "to-float"
+  | "to-integer"
+  | "reinterpret"
+  /** An operation on values whose types are not known. */
+  | "untyped"
+  | "object"
+  | "member"
+  | "offset"
+  | "invalid"
+  | "read"
+  | "store"
+  | "call";
+
+export interface Term {
+  readonly terms: Terms;
+  /** Greater than those of its arguments. */
+  readonly id: number;
+  readonly operator: Operator;
+  readonly sort: Sort;
+  readonly name: string;
+  readonly args: readonly Term[];
+  /** Of a constant. An integer's is never negative. */
+  readonly value: bigint | number | undefined;
+}
+
+/** The code is beyond what can be followed. The message reads after "unknown: ". */
+export class Undecidable extends Error {}
+
+export class TooLarge extends Undecidable {
+  constructor() {
+    super("the code is too large to follow");
+  }
+}
+
+export function unlessUndecidable<Result>(work: () => Result): Result | Undecidable {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof Undecidable) return error;
+    // Terms can be deeper than the stack.
+    if ((error as Error).message?.includes("call stack")) return new TooLarge();
+    throw error;
+  }
+}
+
+export class Terms {
+  readonly true: Term;
+  readonly false: Term;
+  /** The functions whose result some call ignores. */
+  readonly effects = new Set<string>();
+  private readonly known = new Map<string, Term>();
+  private readonly results = new Map<string, Term>();
+  private steps = 0;
+
+  /** Work is counted in steps, not in time, so that answers repeat. */
+  constructor(private mostSteps: number) {
+    this.false = this.make("constant", "bool", [], "false");
+    this.true = this.make("constant", "bool", [], "true");
+  }
+
+  /** From now on. */
+  allowSteps(steps: number): void {
+    this.mostSteps = this.steps + steps;
+  }
+
+  step(): void {
+    if (++this.steps > this.mostSteps) throw new TooLarge();
+  }
+
+  /** Without simplifying it. */
+  make(operator: Operator, sort: Sort, args: readonly Term[], name = "", value?: bigint | number): Term {
+    this.step();
+    let key = `${operator} ${sort}`;
+    for (const { id } of args) key += ` ${id}`;
+    key += `:${name}`;
+    let term = this.known.get(key);
+    if (!term) this.known.set(key, (term = { terms: this, id: this.known.size, operator, sort, name, args, value }));
+    return term;
+  }
+
+  remember(key: string, compute: () => Term): Term {
+    let result = this.results.get(key);
+    if (!result) this.results.set(key, (result = compute()));
+    return result;
+  }
+
+  bool(value: boolean): Term {
+    return value ? this.true : this.false;
+  }
+
+  integer(sort: Sort, value: bigint | number): Term {
+    const wrapped = BigInt.asUintN(sort as number, BigInt(value));
+    return this.make("constant", sort, [], String(wrapped), wrapped);
+  }
+
+  float(sort: Sort, value: number): Term {
+    const rounded = sort === "float" ? Math.fround(value) : value;
+    return this.make("constant", sort, [], Object.is(rounded, -0) ? "-0" : String(rounded), rounded);
+  }
+
+  number(sort: Sort, value: bigint | number): Term {
+    return isFloat(sort) ? this.float(sort, Number(value)) : this.integer(sort, value);
+  }
+
+  unknown(sort: Sort, name: string, args: readonly Term[] = []): Term {
+    return this.make("unknown", sort, args, name);
+  }
+}
+
+export function isFloat(sort: Sort): sort is "float" | "double" {
+  return sort === "float" || sort === "double";
+}
+
+export function isConstant(term: Term): boolean {
+  return term.operator === "constant";
+}
+
+export function unsignedValue({ value }: Term): bigint | undefined {
+  return typeof value === "bigint" ? value : undefined;
+}
+
+export function signedValue({ value, sort }: Term): bigint | undefined {
+  return typeof value === "bigint" ? BigInt.asIntN(sort as number, value) : undefined;
+}
+
+export function floatValue({ value }: Term): number | undefined {
+  return typeof value === "number" ? value : undefined;
+}
+
+/** The operands of a commutative operator in their one order, with a constant last. */
+export function inOrder(one: Term, other: Term): [Term, Term] {
+  const swaps = isConstant(one) === isConstant(other) ? one.id > other.id : isConstant(one);
+  return swaps ? [other, one] : [one, other];
+}
+
+/** The terms and all within them, arguments first. */
+export function subtermsOf(roots: Iterable<Term>): Term[] {
+  const found = new Set(roots);
+  for (const term of found) for (const argument of term.args) found.add(argument);
+  return [...found].sort((one, other) => one.id - other.id);
+}

@@ -1,0 +1,52 @@
+/** Values as a programmer would write them. */
+
+import type { ExactType } from "../execution/values.js";
+import { strideOf } from "../execution/values.js";
+import { valueOf } from "../terms/integers.js";
+import { floatValue, isConstant, type Term, unsignedValue } from "../terms/term.js";
+import { pointeeOf, type Trial } from "./trial.js";
+
+/** A number where JSON can hold it exactly; otherwise text, such as `"NaN"`, `"NULL"` or `"18446744073709551615"`. */
+export type Shown = number | string;
+
+export const notNull = "non-null";
+
+/** `label` is the name of the input that has the value, if one does. */
+export function show(term: Term, type: ExactType, trial: Trial, label?: string): Shown {
+  if (!isConstant(term)) return stringOf(term) === undefined ? "…" : JSON.stringify(stringOf(term));
+  const float = floatValue(term);
+  if (float !== undefined)
+    return Object.is(float, -0) ? "-0.0" : Number.isFinite(float) ? shortest(float, term) : String(float);
+  const pointer = type.kind === "integer" ? undefined : trial.pointerInto(term);
+  if (pointer) {
+    const index = (unsignedValue(term)! - unsignedValue(pointer.value)!) / BigInt(strideOf(pointeeOf(pointer)));
+    return pointer.label === label || pointer.label === ""
+      ? notNull
+      : index === 0n
+        ? pointer.label
+        : `${pointer.label} + ${index}`;
+  }
+  if (type.kind === "pointer" && term.value === 0n) return "NULL";
+  const value = valueOf(term, type.kind !== "integer" || type.signed)!;
+  return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
+}
+
+/** The text of a string literal. */
+export function stringOf({ operator, name }: Term): string | undefined {
+  return operator === "object" && name.startsWith('hidden "') ? JSON.parse(name.slice("hidden ".length)) : undefined;
+}
+
+/** `0.1`, rather than all the digits of the nearest `float`. */
+function shortest(value: number, { sort }: Term): number {
+  for (let digits = 1; sort === "float" && digits < 10; digits++) {
+    const rounded = Number(value.toPrecision(digits));
+    if (Math.fround(rounded) === value) return rounded;
+  }
+  return value;
+}
+
+/** `len == 0`, `p != NULL`, `isnan(x)`. */
+export function asCondition(label: string, value: Shown): string {
+  if (value === "NaN") return `isnan(${label})`;
+  return value === notNull ? `${label} != NULL` : `${label} == ${String(value).replace("Infinity", "INFINITY")}`;
+}
