@@ -4,6 +4,7 @@ import type { Finding, Skipped, Stats } from "./finding.js";
 import type { Heuristics } from "./heuristics/heuristics.js";
 import { sift } from "./heuristics/sift.js";
 import { candidatesAt } from "./judging/candidates.js";
+import { faultsByCondition } from "./judging/pointer-faults.js";
 import { isIgnored, linesOf, newConditions, type Revision } from "./judging/selection.js";
 import { Site } from "./judging/site.js";
 import type { Knowledge } from "./knowledge/knowledge.js";
@@ -45,6 +46,14 @@ export function review(input: ReviewInput): Review {
     const scopes = new Scopes(file, knowledge, input.settings.target);
     // A `?:` within a condition is judged twice: as a part of it, and on its own.
     const reported = new Set<string>();
+    const report = (site: Site): void => {
+      const [finding] = judge(site, input);
+      if (!finding || finding.confidence < input.settings.confidence) return;
+      const place = `${finding.line}:${finding.column}`;
+      if (!reported.has(place)) (isIgnored(file, site.condition) ? result.silenced : result.findings).push(finding);
+      reported.add(place);
+    };
+    const faults = faultsByCondition(file, scopes, change, chosen);
     for (const located of file.conditions) {
       const condition = chosen?.has(located) === false ? undefined : asReviewed(located, scopes.names);
       if (!condition) continue;
@@ -57,12 +66,10 @@ export function review(input: ReviewInput): Review {
         result.skipped.push({ path: file.path, line: linesOf(file, condition)[0], reason });
         continue;
       }
-      const [finding] = judge(new Site(scopes.around(condition), condition, root), input);
-      if (!finding || finding.confidence < input.settings.confidence) continue;
-      const place = `${finding.line}:${finding.column}`;
-      if (!reported.has(place)) (isIgnored(file, condition) ? result.silenced : result.findings).push(finding);
-      reported.add(place);
+      report(new Site(scopes.around(condition), condition, root, faults.get(located)));
     }
+    for (const [condition, found] of faults)
+      if (condition.kind === "statement") report(new Site(scopes.around(condition), condition, found[0]!.at, found));
   }
   result.findings.sort(byConfidence);
   return result;

@@ -1,5 +1,6 @@
 /** The engine on snippets: a condition, statements, or a whole file. */
 
+import { faultsByCondition } from "../../src/core/judging/pointer-faults.js";
 import { Site } from "../../src/core/judging/site.js";
 import { learn } from "../../src/core/knowledge/learn.js";
 import { FactTable } from "../../src/core/knowledge/table.js";
@@ -45,9 +46,13 @@ export function findingsIn(file, others = []) {
 /** Every rule's report, at any confidence. */
 export function reportsIn(file, others = []) {
   const scopes = new Scopes(file, knowledgeOf([file, ...others]));
-  return file.conditions.flatMap((condition) => {
-    const root = parser.parse(condition.tokens, condition.first, condition.last);
-    if (!root) throw new Error(`does not parse: ${condition.tokens.spell(condition.first, condition.last)}`);
-    return judge(new Site(scopes.around(condition), condition, root), { settings: defaultSettings });
+  const faults = faultsByCondition(file, scopes);
+  return [...new Set([...file.conditions, ...faults.keys()])].flatMap((condition) => {
+    const { tokens, first, last, kind } = condition;
+    const root = kind === "statement" ? faults.get(condition)[0].at : parser.parse(tokens, first, last);
+    if (!root) throw new Error(`does not parse: ${tokens.spell(first, last)}`);
+    return judge(new Site(scopes.around(condition), condition, root, faults.get(condition)), {
+      settings: defaultSettings,
+    });
   });
 }

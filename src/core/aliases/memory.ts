@@ -46,7 +46,11 @@ export class Memory {
   private readonly sites = new Map<string, StorageRoot[]>();
   private readDepth = 0;
 
-  constructor(private budget: number) {}
+  /** Without `keepsChoices`, a value that can be one of several is simply unknown: enough for "must", and faster. */
+  constructor(
+    private budget: number,
+    readonly keepsChoices = true,
+  ) {}
 
   /** An empty memory, with what is left of the budget. */
   successor(): Memory {
@@ -88,6 +92,7 @@ export class Memory {
   /** A value that is one of these. */
   choose(values: Value[], born = this.clock): Value {
     if (values.every(({ key }) => key === values[0]!.key)) return values[0]!;
+    if (!this.keepsChoices) return this.blur(values);
     const distinct = new Map<string, Value>();
     for (const value of values.flatMap(choicesOf)) distinct.set(value.root.kind === "blank" ? "" : value.key, value);
     const choices = [...distinct.values()];
@@ -126,6 +131,8 @@ export class Memory {
   }
 
   escape(value: Value): void {
+    const { kind } = value.root;
+    if (kind === "unknown" || kind === "number" || kind === "blank") return;
     for (const pending = [value]; pending.length > 0;) {
       for (const object of choicesOf(pending.pop()!).flatMap(({ root }) => objectsOf(root))) {
         if (object.escapedAt !== Infinity) continue;
@@ -186,6 +193,10 @@ export class Memory {
           return this.copyOf(moment, address, this.clock);
         }
         const { value } = moment;
+        if (!this.keepsChoices && (overlap === "unsure" || moment.weak)) {
+          this.escape(value);
+          return this.blurContents(address);
+        }
         const written =
           overlap === "within" ? this.partOf(value, address.steps.slice(moment.address.steps.length)) : value;
         if (overlap !== "unsure" && !moment.weak) return written;

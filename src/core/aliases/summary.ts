@@ -40,7 +40,10 @@ export class Summary {
     if (effect.kind === "clobber") return this.keep("clobber", effect);
     for (const address of choicesOf(effect.address)) {
       if (effect.kind === "escape") this.keep(`escape ${this.keyOf(address)}`, effect);
-      else
+      else if (!this.memory.keepsChoices) {
+        this.memory.escape(effect.value);
+        this.keep(this.keyOf(address), effect);
+      } else
         for (const value of choicesOf(effect.value))
           this.keep(`${this.keyOf(address)} = ${this.keyOf(value)}`, { kind: "write", address, value });
     }

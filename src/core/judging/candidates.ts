@@ -13,7 +13,9 @@ const habitualFiles = 8;
 export function candidatesAt(site: Site, rules: readonly Rule[]): Finding[] {
   const candidates: Finding[] = [];
   for (const rule of rules) {
+    if (site.condition.kind === "statement" && !rule.checkFault) continue;
     let best = rule.check?.(site);
+    if (rule.checkFault) for (const fault of site.faults) best ??= rule.checkFault(fault, site);
     if (rule.checkPart) {
       for (const part of site.parts) {
         const report = rule.checkPart(part, site);

@@ -4,6 +4,7 @@ import { type Block, blocksOf } from "../blocks/blocks.js";
 import { historyOf, type Step } from "../flow/history.js";
 import type { Knowledge } from "../knowledge/knowledge.js";
 import type { Scope } from "../meaning/scope.js";
+import type { PointerFault } from "../pointers/faults.js";
 import type { SourceFile } from "../source/source-file.js";
 import { isBinary, isJunction, isUnary, type Junction, operandsOf, withoutHints } from "../syntax/forms.js";
 import type { FunctionBody } from "../syntax/function-body.js";
@@ -28,6 +29,7 @@ export class Site {
     readonly scope: Scope,
     readonly condition: Condition,
     readonly root: Expression,
+    readonly faults: readonly PointerFault[] = [],
   ) {
     this.parts = partsOf(root);
   }

@@ -23,6 +23,8 @@ export const Key = {
   name: "name:",
   /** Values are an owner and the text of a member's declaration. */
   field: "field:",
+  /** Values are the call to which a function or macro hands a pointer, or whose result it returns. */
+  wrapper: "wrapper:",
 } as const;
 
 /** The base model holds patterns and counts, and names only of the standard libraries. */

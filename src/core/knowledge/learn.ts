@@ -2,6 +2,7 @@
 
 import { blocksOf } from "../blocks/blocks.js";
 import { forEachDefinition } from "../meaning/definitions.js";
+import { forEachWrapper } from "../pointers/wrappers.js";
 import type { SourceFile } from "../source/source-file.js";
 import { noteConventions, noteResults } from "./conventions.js";
 import { Key } from "./keys.js";
@@ -37,6 +38,7 @@ export function learn(file: SourceFile): FileFacts {
   }
   if (file.tokens.language === "c") noteResults(file, note);
   if (file.isHeader) forEachDefinition(file, note);
+  forEachWrapper(file, note);
   if (conditions > 0) facts.set(Key.conditions, { key: Key.conditions, value: "", count: conditions, line: 1 });
   return { lines: file.lineCount, conditions, unparsed, facts: [...facts.values()] };
 }

@@ -32,6 +32,11 @@ import { straySemicolon } from "./near-misses/stray-semicolon.js";
 import { ternaryPrecedence } from "./near-misses/ternary-precedence.js";
 import { wrongLength } from "./near-misses/wrong-length.js";
 import { wrongVariableChecked } from "./near-misses/wrong-variable-checked.js";
+import { doubleFree } from "./pointers/double-free.js";
+import { samePointerCompared } from "./pointers/same-pointer-compared.js";
+import { staleAfterRealloc } from "./pointers/stale-after-realloc.js";
+import { useAfterFree } from "./pointers/use-after-free.js";
+import { wrongCopyChecked } from "./pointers/wrong-copy-checked.js";
 import { addressAsTruth } from "./proofs/address-as-truth.js";
 import { checkedAfterUse } from "./proofs/checked-after-use.js";
 import { constantMask } from "./proofs/constant-mask.js";
@@ -99,6 +104,11 @@ export const rules: readonly Rule[] = [
   unsignedBelowZero,
   useBeforeGuard,
   wrongResultTest,
+  doubleFree,
+  samePointerCompared,
+  staleAfterRealloc,
+  useAfterFree,
+  wrongCopyChecked,
   constantFamily,
   impossibleResult,
   resultConvention,

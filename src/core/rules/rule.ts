@@ -3,6 +3,7 @@
 import type { Place } from "../finding.js";
 import type { Site } from "../judging/site.js";
 import { code } from "../markdown.js";
+import type { PointerFault } from "../pointers/faults.js";
 import { type Expression, textOf } from "../syntax/tree.js";
 
 export interface Rule {
@@ -21,6 +22,8 @@ export interface Rule {
   check?(site: Site): Report | undefined;
   /** Runs for the condition and for each expression within it. */
   checkPart?(part: Expression, site: Site): Report | undefined;
+  /** Runs for each fault that the aliases show, in a condition or in another statement. */
+  checkFault?(fault: PointerFault, site: Site): Report | undefined;
 }
 
 export interface Report {

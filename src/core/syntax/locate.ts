@@ -6,8 +6,10 @@ import { findDeclarator } from "./declarators.js";
 import { isCloser, isLogical, isOpener, T } from "./token-kinds.js";
 import type { Tokens } from "./tokens.js";
 
-/** An `argument` is a test passed to a call that is a statement. It counts if the callee proves to be an assert. */
-export type ConditionKind = "if" | "while" | "do" | "for" | "ternary" | "assert" | "return" | "assignment" | "argument";
+/** An `argument` is a test passed to a call that is a statement. It counts if the callee proves to be an assert.
+ * A `statement` is never located: it stands in for a condition where a pointer fault lies in none. */
+export type ConditionKind =
+  "if" | "while" | "do" | "for" | "ternary" | "assert" | "return" | "assignment" | "argument" | "statement";
 
 export interface Condition {
   kind: ConditionKind;

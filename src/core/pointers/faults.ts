@@ -1,0 +1,68 @@
+/** The faults that only a function's aliases show. Rules put them into words. */
+
+import { enterFromOutside } from "../aliases/functions.js";
+import { Layouts } from "../aliases/layouts.js";
+import { Memory, withinBudget } from "../aliases/memory.js";
+import type { Scope } from "../meaning/scope.js";
+import type { Scopes } from "../meaning/scopes.js";
+import type { SourceFile } from "../source/source-file.js";
+import type { FunctionExtent } from "../syntax/outline.js";
+import type { Binary, Expression } from "../syntax/tree.js";
+import { Copies } from "./copies.js";
+import { type Dangling, Lifetimes } from "./lifetimes.js";
+import { type Suspects, suspectsIn } from "./suspects.js";
+import { Wrappers } from "./wrappers.js";
+
+/** `at` is where it shows, and `cause` the call that leads to it. */
+export type PointerFault =
+  | Dangling
+  | { kind: "same pointer"; at: Binary; cause?: undefined }
+  /** `stale`: the tested pointer holds what `target` held before. Otherwise it is known not to be null. */
+  | { kind: "wrong test"; at: Expression; cause: Expression; tested: Expression; target: Expression; stale: boolean };
+
+const budget = 400_000;
+/** Only what is certain is reported, so taking the fields of a union for distinct can at worst hide a write. */
+const layouts = new Layouts([], "later");
+
+export function pointerFaultsIn(file: SourceFile, scopes: Scopes, extents: readonly FunctionExtent[]): PointerFault[] {
+  const wrappers = new Wrappers(file, scopes.of(undefined).names.knowledge);
+  return extents.flatMap((extent) => {
+    const suspects = suspectsIn(file, extent, wrappers);
+    return suspects ? analyse(scopes.of(extent), suspects, wrappers) : [];
+  });
+}
+
+function analyse(scope: Scope, suspects: Suspects, wrappers: Wrappers): PointerFault[] {
+  const lifetimes = new Lifetimes(suspects.releases);
+  const copies = new Copies(scope, suspects);
+  const owner = scope.body!.extent.owner;
+  const isFinished = withinBudget(() =>
+    enterFromOutside(
+      {
+        layouts,
+        memory: new Memory(budget, false),
+        followed: new Map(),
+        globals: new Map(),
+        mostPaths: 1,
+        takesAllBranches: false,
+        behaviourOf: (name) =>
+          owner && scope.names.membersOf(owner, name).length > 0 ? undefined : wrappers.behaviourOf(name),
+        observer: {
+          reach: (statement, ending, paths, frame) => copies.reach(statement, ending, paths, frame),
+          use: (use, pointer, value, path, by) => {
+            lifetimes.use(use, pointer, value, path, by);
+            copies.use(use, pointer, value, path, by);
+          },
+          free: (call, pointer, value, path, result) => lifetimes.free(call, pointer, value, path, result),
+          assume: (value, truth, path) => lifetimes.assume(value, truth, path),
+          compare: (comparison, left, right, path) => {
+            lifetimes.compare(left, right, path);
+            copies.compare(comparison, left, right);
+          },
+        },
+      },
+      scope,
+    ),
+  );
+  return isFinished ? [...lifetimes.faults(), ...copies.faults()] : [];
+}

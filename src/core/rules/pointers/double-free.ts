@@ -1,0 +1,34 @@
+import { confidenceOf, subjectOf, throughOf, whereAndWhy } from "./wording.js";
+import type { Rule } from "../rule.js";
+
+export const doubleFree: Rule = {
+  name: "double-free",
+  summary: "Memory is freed twice, through one pointer or through a copy.",
+  why: "The second call corrupts the allocator, or frees what another part of the program has since been given.",
+  evidence: "proof",
+  examples: {
+    flagged: [
+      "void f(char *p) { char *q = p; free(p); free(q); }",
+      "void f(struct conn *c, char *name) { c->name = name; free(name); free(c->name); }",
+      "int f(char *p) { if (step(p) < 0) { free(p); goto out; } step(p); out: free(p); return 0; }",
+      "#define DROP(x) do { free(x); (x) = NULL; } while (0)\n\nvoid f(char *p) { char *q = p; DROP(p); DROP(q); }",
+    ],
+    clean: [
+      "void f(char *p) { free(p); p = NULL; free(p); }",
+      "void f(char *p, int copy) { char *q = copy ? strdup(p) : p; if (q != p) free(q); free(p); }",
+      "void f(char *p, int n) { char *q = p; if (n) { p = NULL; free(q); } free(p); }",
+      "void f(char **v, int n) { for (int i = 0; i < n; i++) free(v[i]); free(v); }",
+      "#define DROP(x) do { free(x); (x) = NULL; } while (0)\n\nvoid f(char *p) { DROP(p); DROP(p); }",
+    ],
+  },
+  checkFault(fault, site) {
+    if (fault.kind !== "dangling" || fault.reallocated || fault.use !== "freed") return undefined;
+    return {
+      at: fault.at,
+      confidence: confidenceOf(fault),
+      headline: `${subjectOf(fault)} is freed, but its memory was already freed${throughOf(fault)}.`,
+      consequence: "Freeing it twice corrupts the heap.",
+      evidence: whereAndWhy(fault, site.file),
+    };
+  },
+};

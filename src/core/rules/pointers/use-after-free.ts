@@ -1,0 +1,47 @@
+import { confidenceOf, subjectOf, throughOf, whereAndWhy } from "./wording.js";
+import type { Rule } from "../rule.js";
+
+export const useAfterFree: Rule = {
+  name: "use-after-free",
+  summary: "A pointer is used or tested after it, or a copy of it, was freed.",
+  why: "Freeing memory changes no pointer to it. Each still passes a null test, and leads to memory that may be reused.",
+  evidence: "proof",
+  examples: {
+    flagged: [
+      "int f(struct node *p) { struct node *q = p; free(p); return q->size; }",
+      "void f(char *p) { char *q = p; free(p); p = NULL; if (q) puts(q); }",
+      "void f(struct node *p) { for (; p; p = p->next) free(p); }",
+      "void f(struct conn *c) { char *name = c->name; free(c->name); c->name = NULL; puts(name); }",
+      "void f(struct conn *c) { struct conn *same = c; free(c->name); puts(same->name); }",
+      "int f(struct node *p, int bad) { if (bad) { free(p); goto out; } step(p); out: return p->size; }",
+      "static void drop(struct node *n) { if (!n) return; free(n->name); free(n); }\n\nint f(struct node *p) { drop(p); return p->size; }",
+      "int f(Node *p) { auto q = p; delete p; return q->size(); }",
+    ],
+    clean: [
+      "void f(struct node *p) { while (p) { struct node *next = p->next; free(p); p = next; } }",
+      "void f(char *p) { free(p); p = malloc(8); if (p) *p = 0; }",
+      "void f(char *p, int own) { if (own) free(p); if (!own) puts(p); }",
+      "void f(struct conn *c) { if (is_done(c)) free(c); if (is_open()) c->size = 0; }",
+      "void f(char *p, int bad) { if (bad) { free(p); fail_hard(); } puts(p); }",
+      "void f(struct conn *c) { free(c->name); rename_conn(c); puts(c->name); }",
+      "void f(struct list *l, struct node *p) { free(p); if (l->last == p) l->last = NULL; }",
+      'void f(char *p) { free(p); printf("freed %p\\n", p); }',
+      "void f(char *p) { char *q = p; char **r = &q; free(p); *r = NULL; if (q) puts(q); }",
+      "static void put(struct node *n) { if (--n->refs) return; free(n); }\n\nint f(struct node *p) { put(p); return p->size; }",
+      "void f(char *p) {\n#ifdef EAGER\nfree(p);\n#else\nputs(p);\n#endif\n}",
+    ],
+  },
+  checkFault(fault, site) {
+    if (fault.kind !== "dangling" || fault.reallocated || fault.use === "freed") return undefined;
+    const isTest = fault.use === "tested";
+    return {
+      at: fault.at,
+      confidence: confidenceOf(fault),
+      headline: `${subjectOf(fault)} is ${isTest || fault.use === "returned" ? fault.use : "used"} after its memory was freed${throughOf(fault)}.`,
+      consequence: isTest
+        ? "Freeing does not make it null, so the test takes it for a valid pointer."
+        : "The memory may hold something else by then.",
+      evidence: whereAndWhy(fault, site.file),
+    };
+  },
+};
