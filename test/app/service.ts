@@ -18,6 +18,7 @@ export class Service {
     private readonly command: string[],
     private readonly env: Environment,
     readonly port = 0,
+    private readonly main = packagePath("dist/cli/main.js"),
   ) {}
 
   static async listening(command: "serve" | "worker", env: Environment, ...options: string[]): Promise<Service> {
@@ -37,7 +38,7 @@ export class Service {
   spawn(): this {
     // Away from the checkout, whose .env file could hold a real App's credentials.
     const options = { cwd: this.env.IFFY_DATA_DIR ?? tmpdir(), env: { PATH: process.env.PATH, ...this.env } };
-    this.child = spawn(process.execPath, [packagePath("dist/cli/main.js"), ...this.command], options);
+    this.child = spawn(process.execPath, [this.main, ...this.command], options);
     for (const stream of [this.child.stdout!, this.child.stderr!]) {
       stream.on("data", (chunk) => (this.output = `${this.output}${chunk}`.slice(-200_000)));
     }

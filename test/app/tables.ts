@@ -27,11 +27,20 @@ export async function tablesOf({ database }, { id }) {
   };
 }
 
-/** Each table's number of rows, so that a table added later is not forgotten. */
-export async function rowsByTable(database) {
-  const counts: Record<string, number> = {};
-  for (const { name } of await database.query("SELECT tablename AS name FROM pg_tables WHERE schemaname = 'public'")) {
-    counts[name] = (await database.query(`SELECT count(*) FROM ${name}`))[0].count;
+/** By table, so that a table added later is not forgotten. */
+export async function allRows(database): Promise<Record<string, string[]>> {
+  const tables = "SELECT tablename AS name FROM pg_tables WHERE schemaname = 'public' AND tablename <> 'migrations'";
+  const rows = {};
+  for (const { name } of await database.query(tables)) {
+    rows[name] = (await database.query(`SELECT (found.*)::text AS text FROM ${name} AS found`))
+      .map(({ text }) => text)
+      .sort();
   }
-  return counts;
+  return rows;
+}
+
+export async function rowsByTable(database) {
+  return Object.entries(await allRows(database))
+    .map(([name, rows]) => `${name} ${rows.length}`)
+    .sort();
 }
