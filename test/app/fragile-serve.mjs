@@ -5,7 +5,7 @@ import { runUntilStopped } from "../../dist/cli/service.js";
 import { readConfig } from "../../dist/jobs/config.js";
 
 const { fsyncSync, statfsSync, writeSync } = fs;
-fs.statfsSync = (path) => ({ ...statfsSync(path), ...(fs.existsSync("nearly-full") && { bavail: 1 }) });
+fs.statfsSync = (path) => Object.assign(statfsSync(path), fs.existsSync("nearly-full") && { bavail: 1 });
 fs.writeSync = (descriptor, ...rest) => {
   if (fs.existsSync("full") && fs.fstatSync(descriptor).isFile()) throw Object.assign(new Error(), { code: "ENOSPC" });
   return writeSync(descriptor, ...rest);

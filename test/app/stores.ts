@@ -45,7 +45,7 @@ export async function createStores(
     /** For `openDatabase`. */
     where: { databaseUrl, dataDirectory },
     emptyRedis,
-    async remove() {
+    async remove(this: void) {
       await emptyRedis();
       await administer(`DROP DATABASE ${name} WITH (FORCE)`);
       await rm(dataDirectory, { recursive: true, force: true });

@@ -68,7 +68,7 @@ const entry = (path: string, shown = page) => shown.getByRole("listitem").filter
 
 /** Jobs work behind the pages. */
 function reloadUntil(pattern: RegExp) {
-  return github.until(async () => pattern.test(await textOf()) || void (await page.reload()));
+  return github.until(async () => pattern.test(await textOf()) || page.reload().then(() => false));
 }
 
 test("the printed link registers and installs the App, and a pull request is reviewed without a restart", async () => {
