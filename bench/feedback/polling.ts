@@ -2,6 +2,7 @@
 
 import { pollVotesJob } from "../../src/jobs/feedback/poll.js";
 import { startHarness } from "../../test/app/harness.js";
+import { addLiveComments } from "../../test/app/live-comments.js";
 import { percent, printTable, type Row } from "../tables.js";
 
 const COMMENTS = 10_000;
@@ -15,20 +16,9 @@ export async function printPollingCost(): Promise<void> {
   ] as const) {
     const repository = await github.createRepository(`org${days}/lib`, { files: { "README.md": "" } });
     const installation = await github.install(`org${days}`);
-    const pull = await repository.openPullRequest({ files: { "a.txt": "a\n" } });
+    const pull = await repository.openPullRequest({ files: { "a.c": "int a;\n" } });
     await app.idle();
-    const review = pull.addReview(github.bot, "");
-    const comments = Array.from({ length: COMMENTS }, () =>
-      pull.addComment(review, { path: "a.txt", line: 1, body: "" }),
-    );
-    await app.database.query(
-      `INSERT INTO findings (repository_id, pull_number, fingerprint, data, commit_sha, threshold, created_at,
-         comment_node_id, commented_at)
-       SELECT $1, $2, node, '{"rule": "", "path": "", "confidence": 1}', '', 1, $3, node,
-         $3::timestamptz - rank * $5::float * interval '1 day'
-       FROM unnest($4::text[]) WITH ORDINALITY AS comment (node, rank)`,
-      [repository.id, pull.number, app.context.now(), comments.map(({ nodeId }) => nodeId), days / COMMENTS],
-    );
+    await addLiveComments({ app, github }, pull, COMMENTS, days);
 
     const before = { ...installation.used };
     for (let minute = 0; minute < 60; minute++) {

@@ -14,7 +14,7 @@ const waysBack = {
 /** `lessons` are those that bear on the finding. */
 export function foldNote(source: keyof typeof waysBack, lessons: Lesson[]): string {
   return paragraphs(
-    "**Marked as not useful.** iffy will not report this condition in this repository again.",
+    "**Marked as not useful.** iffy will not report this finding in this repository again.",
     listed("It has also learnt:", lessons),
     `<sub>${waysBack[source]}</sub>`,
   );

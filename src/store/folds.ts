@@ -1,4 +1,4 @@
-/** Which comments a vote has folded. The database is changed first, and GitHub is then made to agree. */
+/** Which findings a vote has folded. The database is changed first, and GitHub is then made to agree. */
 
 import type { Finding } from "../core/finding.js";
 import type { Queryable } from "./database.js";
@@ -22,12 +22,12 @@ const DISMISSING_VOTES = `
 
 const OF_INSTALLATION = "repository_id IN (SELECT id FROM repositories WHERE installation_id = $1 AND NOT archived)";
 
-/** The comments that have been voted down and are not folded yet. */
+/** The findings in pull requests that have been voted down and are not folded yet. */
 export function listNewDismissals(database: Queryable, installationId: number): Promise<Dismissal[]> {
   return database.query(
     `SELECT findings.id AS "findingId", repository_id AS "repositoryId", data AS finding, first.source
      FROM findings, LATERAL (${DISMISSING_VOTES} ORDER BY vote.id LIMIT 1) first
-     WHERE ${OF_INSTALLATION} AND comment_id IS NOT NULL AND fold_note IS NULL
+     WHERE ${OF_INSTALLATION} AND pull_number IS NOT NULL AND fold_note IS NULL
        AND findings.id IN (SELECT finding_id FROM votes WHERE NOT useful AND account_id IS NOT NULL)
      ORDER BY first.id`,
     [installationId],
@@ -51,7 +51,8 @@ export interface PendingFold {
   findingId: number;
   owner: string;
   repo: string;
-  commentId: number;
+  /** Null if only the check run listed it. */
+  commentId: number | null;
   fingerprint: string;
   text: string;
   state: FindingState;
@@ -71,6 +72,19 @@ export async function nextPendingFold(database: Queryable, installationId: numbe
   return fold;
 }
 
-export async function markFoldShown(database: Queryable, findingId: number): Promise<void> {
-  await database.query("UPDATE findings SET is_fold_pending = false WHERE id = $1", [findingId]);
+export interface OutdatedPull {
+  repositoryId: number;
+  number: number;
+  lastKnownSha: string;
+}
+
+/** The pull request's check run is now out of date. It is returned if it is open, and has a new run requested. */
+export function markFoldShown(database: Queryable, findingId: number): Promise<OutdatedPull[]> {
+  return database.query(
+    `WITH shown AS (UPDATE findings SET is_fold_pending = false WHERE id = $1 RETURNING repository_id, pull_number)
+     UPDATE pull_requests pull SET requests = requests + 1 FROM shown
+     WHERE pull.repository_id = shown.repository_id AND number = pull_number AND closed_at IS NULL
+     RETURNING pull.repository_id AS "repositoryId", number, head_sha AS "lastKnownSha"`,
+    [findingId],
+  );
 }

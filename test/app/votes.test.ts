@@ -4,6 +4,7 @@ import { describeChange } from "../../src/core/heuristics/lessons.js";
 import { castVote, undoGeneration } from "../../src/jobs/feedback/actions.js";
 import { loadHeuristics } from "../../src/store/generations.js";
 import { findRepository } from "../../src/store/installations.js";
+import { addLiveComments } from "./live-comments.js";
 import { source } from "./reviewing.js";
 import { isFolded, useVoting } from "./voting.js";
 
@@ -52,6 +53,28 @@ describe("a 👎", () => {
     await settled(pull.push(renamed));
     await vote(pull, "maintainer", "-1");
     expect([pull.comments.length, (await open(renamed)).comments.length]).toEqual([1, 0]);
+  });
+
+  test("lets a failing check pass, withdraws its like and brings no other comment, until it is removed", async () => {
+    const { app, repo, installation, propose, poll, settled } = await install();
+    await settled(repo.push({ ".github/iffy.yml": "failOnFindings: true\nmaxComments: 2" }));
+    const pull = await propose([fault, "!size(k) > 5", "!other(k, fl) < fl"]);
+    const [voted, like] = pull.comments;
+    pull.react(voted, "maintainer", "-1");
+    await poll();
+    expect(like.body).toContain("No longer reported");
+    expect([pull.comments.length, pull.checkRun.conclusion]).toEqual([2, "failure"]);
+
+    const sql = "SELECT id FROM findings WHERE repository_id = $1 AND comment_id IS NULL";
+    const [listed] = await app.database.query(sql, [repo.id]);
+    const ballot = { findingId: listed.id, source: "dashboard", account: { id: 1, login: "ann" }, useful: false };
+    await settled(castVote(app.context, installation.id, ballot));
+    expect(pull.checkRun.conclusion).toBe("success");
+
+    pull.unreact(voted, "maintainer", "-1");
+    await poll();
+    expect(pull.comments.map(({ body }) => body)).toEqual([voted.originalBody, like.originalBody]);
+    expect(pull.checkRun.conclusion).toBe("failure");
   });
 
   test("is shown although GitHub fails the poll, and then the edit", async () => {
@@ -281,6 +304,18 @@ describe("time", () => {
     expect(await queriesIn(3)).toBe(1);
     await settled(pull.close());
     expect(await queriesIn(2)).toBe(1);
+  });
+
+  test("a poll takes three queries however many comments wait, and each has its turn", async () => {
+    const { app, github, propose, poll, votes } = await install();
+    const pull = await propose([fault]);
+    const comments = await addLiveComments({ app, github }, pull, 700);
+    for (const comment of [comments[0], comments[350], comments[699]]) pull.react(comment, "maintainer", "+1");
+    const before = github.calls("graphql");
+    for (let minute = 0; minute < 3; minute++) await poll();
+    // 180 an hour, which is 3.6% of the 5,000 that GitHub allows.
+    expect(github.calls("graphql") - before).toBe(9);
+    expect(await votes()).toHaveLength(3);
   });
 
   test("one closed unmerged shows nothing, and takes votes for 30 days", async () => {

@@ -1,12 +1,14 @@
-/** Brings the heuristics, and then the comments, into line with the votes. */
+/** Brings the heuristics, and then the comments and check runs, into line with the votes. */
 
 import { isPermissionError } from "../../github/errors.js";
 import { foldNote } from "../../github/feedback-text.js";
 import { editComment } from "../../github/reviews.js";
 import { listNewDismissals, markFoldShown, nextPendingFold, saveFold, saveUnfolds } from "../../store/folds.js";
+import type { OutdatedPull, PendingFold } from "../../store/folds.js";
 import { refineGenerations } from "../../store/generations.js";
 import { findRepository } from "../../store/installations.js";
 import type { Context, Job } from "../job.js";
+import { reviewJob } from "../review/review-job.js";
 import { lessonsAbout } from "./lessons.js";
 
 export const refineJob: Job<{ installationId: number }> = {
@@ -32,16 +34,28 @@ async function planFolds(context: Context, installationId: number): Promise<void
   }
 }
 
-async function showFolds({ database, github, log }: Context, installationId: number): Promise<void> {
-  for (let fold; (fold = await nextPendingFold(database, installationId));) {
-    const content = { ...fold, closedSha: fold.closedSha ?? undefined };
-    try {
-      await editComment(github.installation(installationId), fold, fold.commentId, content);
-    } catch (error) {
-      // One locked conversation must not keep the other comments waiting.
-      if (!isPermissionError(error)) throw error;
-      log.warn({ findingId: fold.findingId }, "GitHub refused to fold or unfold a comment");
+/** Their pull requests are then reviewed again, so that no check run lists, or fails for, what was voted down. */
+async function showFolds(context: Context, installationId: number): Promise<void> {
+  const { database, queue } = context;
+  const outdated: OutdatedPull[] = [];
+  try {
+    for (let fold; (fold = await nextPendingFold(database, installationId));) {
+      await showFold(context, installationId, fold);
+      outdated.push(...(await markFoldShown(database, fold.findingId)));
     }
-    await markFoldShown(database, fold.findingId);
+  } finally {
+    for (const pull of outdated) await queue.add(reviewJob, { installationId, ...pull });
+  }
+}
+
+async function showFold({ github, log }: Context, installationId: number, fold: PendingFold): Promise<void> {
+  if (fold.commentId === null) return;
+  const content = { ...fold, closedSha: fold.closedSha ?? undefined };
+  try {
+    await editComment(github.installation(installationId), fold, fold.commentId, content);
+  } catch (error) {
+    // One locked conversation must not keep the other comments waiting.
+    if (!isPermissionError(error)) throw error;
+    log.warn({ findingId: fold.findingId }, "GitHub refused to fold or unfold a comment");
   }
 }

@@ -27,7 +27,8 @@ export interface Plan {
 }
 
 export function planReview(situation: Situation): Plan {
-  return { comments: planComments(situation), closures: planClosures(situation) };
+  const closures = planClosures(situation);
+  return { comments: planComments(situation, closures), closures };
 }
 
 /** The fingerprints that have had a comment, even one that someone has since deleted. */
@@ -36,7 +37,7 @@ export function commentedFingerprints({ stored, posted }: Pick<Situation, "store
   return new Set([...recorded, ...posted].map(({ fingerprint }) => fingerprint));
 }
 
-function planComments(situation: Situation): DraftComment[] {
+function planComments(situation: Situation, closures: Plan["closures"]): DraftComment[] {
   const { pull, examination, stored } = situation;
   const { settings, heuristics, training } = situation.grounds;
   const trainedSha = training?.commitSha ?? undefined;
@@ -44,6 +45,11 @@ function planComments(situation: Situation): DraftComment[] {
 
   const taken = commentedFingerprints(situation);
   const standing = new Set(examination.findings.map((finding) => finding.fingerprint).filter((key) => taken.has(key)));
+  // A comment that votes took away makes no room, or a 👎 would be answered with another comment.
+  const withdrawn = new Set(closures.filter(({ state }) => state === "withdrawn").map(({ id }) => id));
+  for (const { id, state, commentId, finding } of stored) {
+    if (commentId !== null && (state === "withdrawn" || withdrawn.has(id))) standing.add(finding.fingerprint);
+  }
   function draftUpTo(most: number, findings: Finding[]): DraftComment[] {
     const drafts: DraftComment[] = [];
     for (const finding of findings) {
