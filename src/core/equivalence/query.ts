@@ -56,5 +56,6 @@ function versionOf({ file, headers }: Source, name: string, target: Target): Ver
     const lines = [entry, ...others].map(({ first }) => file.lineAt(file.tokens.start(first)));
     throw new Error(`${file.path} defines ${name} more than once, on lines ${lines.join(", ")}`);
   }
-  return { program: new Program(file, withDefinitionsOf(headers, noKnowledge), target), entry };
+  const included = headers.map((header) => new Program(header, noKnowledge, target));
+  return { program: new Program(file, withDefinitionsOf(headers, noKnowledge), target, included), entry };
 }

@@ -30,6 +30,8 @@ export class Program {
     readonly file: SourceFile,
     knowledge: Knowledge,
     readonly target: Target,
+    /** Their functions are not followed, but a change in one tells its calls apart. */
+    private readonly headers: Program[] = [],
   ) {
     this.scopes = new Scopes(file, knowledge, target);
     this.anyTarget = new Scopes(file, knowledge).of(undefined);
@@ -66,7 +68,7 @@ export class Program {
   defines(name: string): boolean {
     const definitions = this.anyTarget.names.definitionsOf(name);
     const hasValue = definitions.some((each) => each.kind !== "declaration" || each.declaration.initial);
-    return hasValue || this.functionsNamed(name).length > 0;
+    return hasValue || [this, ...this.headers].some((program) => program.functionsNamed(name).length > 0);
   }
 
   /** With its whole initial value, which `meaning` leaves out. */
@@ -126,9 +128,12 @@ export class Program {
   }
 
   private textsOf(word: string): string[] {
-    const { tokens } = this.file;
-    const texts = this.extentsOf(word).map((extent) =>
-      "body" in extent ? this.textOf(extent) : tokens.canonical(extent.first, extent.last),
+    const texts = [this, ...this.headers].flatMap((program) =>
+      program
+        .extentsOf(word)
+        .map((extent) =>
+          "body" in extent ? program.textOf(extent) : program.file.tokens.canonical(extent.first, extent.last),
+        ),
     );
     for (const definition of this.anyTarget.names.definitionsOf(word)) {
       if (definition.kind === "macro") texts.push(`${definition.parameters?.join()} ${definition.text}`);
