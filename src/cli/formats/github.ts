@@ -21,7 +21,9 @@ function annotation(finding: ReportedFinding): string {
     title: `iffy: ${rule}`,
   };
   const list = Object.entries(properties).map(([name, value]) => `${name}=${escape(String(value), /[%\r\n:,]/g)}`);
-  const text = [message, evidence, suggestion && `Suggestion:\n${suggestion}`].filter(Boolean).join("\n");
+  // Past ten warnings only the log has them, and it shows none of the properties.
+  const place = `At ${file.projectPath}:${line}`;
+  const text = [message, evidence, suggestion && `Suggestion:\n${suggestion}`, place].filter(Boolean).join("\n");
   return `::warning ${list.join(",")}::${escape(text, /[%\r\n]/g)}\n`;
 }
 
