@@ -5,6 +5,7 @@ import type { Finding, Place, Skipped } from "./finding.js";
 import type { Heuristics } from "./heuristics/heuristics.js";
 import { linesOf } from "./judging/selection.js";
 import { combineKnowledge, type Knowledge, withFetchedKnowledge } from "./knowledge/knowledge.js";
+import { revisedBy } from "./knowledge/revised.js";
 import { review, type Review } from "./review.js";
 import type { Settings } from "./settings.js";
 import { createExclusions, type ExclusionSources } from "./source/exclusions.js";
@@ -40,7 +41,7 @@ export interface Verdict extends Review {
   /** How many more findings there were than a pull request is told of. */
   omitted: number;
   silences: Silence[];
-  /** Those of `watched` that the pull request still adds. */
+  /** Those of `watched` that the pull request still adds, once for each place. */
   remaining: string[];
 }
 
@@ -62,10 +63,11 @@ export async function judgeChange(
 ): Promise<Verdict> {
   const { settings, heuristics, pullRequest } = change;
   const { files, before, addedLines, skipped, silences } = openChange(change, parser);
+  const revise = revisedBy(before, files);
   const result = await withFetchedKnowledge(fetchTallies, (stored) =>
     review({
       files,
-      knowledge: combineKnowledge(stored, base),
+      knowledge: combineKnowledge(pullRequest ? revise(stored) : stored, base),
       settings,
       heuristics,
       change: pullRequest && { before, addedLines },
@@ -74,8 +76,8 @@ export async function judgeChange(
   const findings = pullRequest ? result.findings.slice(0, mostFindings) : result.findings;
   const silenced = result.silenced.slice(0, mostFindings);
   addExcerpts(findings, files);
-  const watched = pullRequest?.watched ?? [];
-  const added = new Set(watched.length > 0 ? files.flatMap((file) => conditionsOn(file, addedLines)) : []);
+  const watched = new Set(pullRequest?.watched);
+  const added = watched.size > 0 ? files.flatMap((file) => conditionsOn(file, addedLines)) : [];
   return {
     findings,
     omitted: result.findings.length - findings.length,
@@ -83,7 +85,7 @@ export async function judgeChange(
     skipped: [...skipped, ...result.skipped],
     stats: result.stats,
     silences: withHidden(silenced, silences),
-    remaining: watched.filter((condition) => added.has(condition)),
+    remaining: added.filter((condition) => watched.has(condition)),
   };
 }
 

@@ -21,7 +21,7 @@ export interface Finding extends Span {
   fix?: Fix;
   /** Identifies the finding by content, so it survives moved lines, new layout and renamed files. */
   fingerprint: string;
-  /** The engine's own, where the App has known the finding again and given it its earlier `fingerprint`. */
+  /** The engine's own, where the App has changed `fingerprint`: to what it was earlier, or to tell copies apart. */
   latestFingerprint?: string;
   /** The flagged code on one line, without comments. */
   condition: string;

@@ -92,8 +92,8 @@ function select(
   for (const entry of entries) {
     const { filename: path, previous_filename: oldPath = path, status } = entry;
     const isSubmodule = entry.patch?.endsWith(`+Subproject commit ${entry.sha}`);
-    if (!isSubmodule && !dialectOf(path)) continue;
-    const reason = isSubmodule ? "submodule" : exclusionOf(path);
+    if (!isSubmodule && !dialectOf(path) && !dialectOf(oldPath)) continue;
+    const reason = isSubmodule ? "submodule" : dialectOf(path) ? exclusionOf(path) : "no longer named as C or C++";
     if (reason) {
       if (status !== "removed") skipped.push({ path, reason });
       if (!isSubmodule && !exclusionOf(oldPath)) silences.push({ path, line: 1, by: "move" });

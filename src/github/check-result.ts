@@ -55,7 +55,9 @@ export function reviewedResult(report: Report): CheckResult {
   const summary = [
     stats.files > 0
       ? `Checked ${count(stats.conditions - stats.unparsed, "new or changed condition")} in ${count(stats.files, "C or C++ file")}.`
-      : "There was no C or C++ to check.",
+      : skipped.length + unlisted > 0
+        ? "Nothing was checked."
+        : "There was no C or C++ to check.",
     unlisted > 0 &&
       `GitHub lists only a pull request's first 3,000 files, which left ${count(unlisted, "file")} unchecked.`,
     report.omitted > 0 && `The ${count(report.omitted, "least confident finding")} could not be listed.`,

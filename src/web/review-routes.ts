@@ -15,7 +15,8 @@ export function routeReviews(on: Probot["on"], queue: JobQueue): void {
     const isRetargeted = payload.action === "edited" && payload.changes.base;
     if (!installation || !(changes.includes(payload.action) || isRetargeted)) return;
     const place = { installationId: installation.id, repositoryId: repository.id };
-    await queue.add(reviewJob, { ...place, number: pull.number, lastKnownSha: pull.head.sha });
+    const event = { at: Date.now(), isPush: payload.action === "synchronize" };
+    await queue.add(reviewJob, { ...place, number: pull.number, lastKnownSha: pull.head.sha, event });
   });
 
   on(["check_run.rerequested", "check_run.requested_action", "check_suite.rerequested"], async ({ payload }) => {

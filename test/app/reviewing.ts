@@ -25,7 +25,11 @@ export function useApp(options?: Parameters<typeof startHarness>[0]) {
   beforeAll(async () => {
     harness = await startHarness(options);
   });
-  afterEach(() => harness.github.faults.clear());
+  afterEach(() => {
+    harness.github.faults.clear();
+    // A test sets it to turn on the waits that it scales.
+    harness.app.context.github.writeGapMs = 0;
+  });
   afterAll(() => harness.app.close());
 
   /** A repository that iffy is installed on and has learnt from. */
@@ -47,7 +51,12 @@ export function useApp(options?: Parameters<typeof startHarness>[0]) {
       await event;
       await app.idle();
     }
-    return { app, github, owner, repo, installation, open, settled };
+    /** Takes permissions away, from tokens already issued too. */
+    function restrict(permissions) {
+      const tokens = [...github.tokens.values()].filter((token) => token.installation === installation);
+      for (const holder of [installation, ...tokens]) holder.permissions = { ...holder.permissions, ...permissions };
+    }
+    return { app, github, owner, repo, installation, open, settled, restrict };
   }
   return install;
 }

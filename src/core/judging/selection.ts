@@ -9,28 +9,46 @@ export interface Revision {
   addedLines: ReadonlyMap<string, ReadonlySet<number>>;
 }
 
+interface Written {
+  file: SourceFile;
+  condition: Condition;
+  text: string;
+}
+
 /** Those on added lines, unless the same tokens went from somewhere else: moved or laid out anew is not new. */
 export function newConditions(files: SourceFile[], { before, addedLines }: Revision): Set<Condition> {
-  const unclaimed = new Map<string, number>();
-  const count = ({ tokens, first, last }: Condition, step: number): number => {
-    const text = tokens.canonical(first, last);
-    const left = (unclaimed.get(text) ?? 0) + step;
-    unclaimed.set(text, left);
-    return left;
-  };
-  for (const file of before) for (const condition of file.conditions) count(condition, 1);
-
-  const touched: Condition[] = [];
-  for (const file of files) {
-    const added = addedLines.get(file.path);
-    for (const condition of file.conditions) {
-      let [line, endLine] = linesOf(file, condition);
-      while (line <= endLine && !added?.has(line)) line++;
-      if (line <= endLine) touched.push(condition);
-      else count(condition, -1);
-    }
+  const [untouched, touched]: [Written[], Written[]] = [[], []];
+  for (const written of files.flatMap(writtenIn)) {
+    const added = addedLines.get(written.file.path);
+    let [line, endLine] = linesOf(written.file, written.condition);
+    while (line <= endLine && !added?.has(line)) line++;
+    (line <= endLine ? touched : untouched).push(written);
   }
-  return new Set(touched.filter((condition) => count(condition, -1) < 0));
+  const texts = new Set(touched.map(({ text }) => text));
+  let old = before.flatMap(writtenIn).filter(({ text }) => texts.has(text));
+  let unexplained = [...untouched.filter(({ text }) => texts.has(text)), ...touched];
+
+  // Within its function first, so that of a re-indented condition and its new copy, the copy is the new one.
+  for (const keyOf of [(each: Written) => `${functionOf(each)} ${each.text}`, (each: Written) => each.text]) {
+    const unclaimed = new Map<string, Written[]>();
+    for (const each of old) (unclaimed.get(keyOf(each)) ?? unclaimed.set(keyOf(each), []).get(keyOf(each))!).push(each);
+    unexplained = unexplained.filter((each) => !unclaimed.get(keyOf(each))?.pop());
+    old = [...unclaimed.values()].flat();
+  }
+  const left = new Set(unexplained);
+  return new Set(touched.filter((each) => left.has(each)).map(({ condition }) => condition));
+}
+
+function writtenIn(file: SourceFile): Written[] {
+  return file.conditions.map((condition) => ({
+    file,
+    condition,
+    text: condition.tokens.canonical(condition.first, condition.last),
+  }));
+}
+
+function functionOf({ file, condition }: Written): string | undefined {
+  return condition.tokens === file.tokens ? file.functionAt(condition.first)?.name : undefined;
 }
 
 /** By `iffy-ignore` in a comment on one of its lines, or in a comment that has the line above to itself. */

@@ -50,7 +50,7 @@ export async function examine(
   };
 }
 
-/** Training has usually read them already, at the same commit. */
+/** Training has usually read them already. If not, `baseSha` may be long out of date, so they come from the branch. */
 async function gitattributesOf(
   octokit: Octokit,
   pull: PullRequest,
@@ -60,7 +60,7 @@ async function gitattributesOf(
   if (training?.basis && training.commitSha === pull.baseSha)
     return new Map(Object.entries(training.basis.gitattributes));
   const paths = entries.flatMap((entry) => [entry.filename, entry.previous_filename ?? ""]);
-  return readGitattributes(octokit, pull.repository, pull.baseSha, paths.filter(dialectOf));
+  return readGitattributes(octokit, pull.repository, pull.baseRef, paths.filter(dialectOf));
 }
 
 /** Anyone can open a pull request, and YAML is read on the thread that answers webhooks. */

@@ -79,12 +79,18 @@ function planClosures({ examination, stored }: Situation): Plan["closures"] {
     examination.skipped.filter(({ line }) => line === undefined).map(({ path }) => basename(path)),
   );
 
+  // A copy that is still found says nothing about this one.
+  const unreported = new Map<string, number>();
+  for (const condition of examination.remaining) unreported.set(condition, (unreported.get(condition) ?? 0) + 1);
+  for (const { condition } of [...examination.findings, ...examination.silenced])
+    unreported.set(condition, (unreported.get(condition) ?? 0) - 1);
+
   function stateOf({ fingerprint, condition, path }: Finding): FindingState {
     if (found.has(fingerprint)) return "open";
     if (silenced.has(fingerprint)) return "silenced";
     // What was not looked at is not known to be fixed, even if it now lies in another folder.
     if (unread.has(basename(path)) || (examination.unlisted > 0 && !examination.files.has(path))) return "open";
-    return examination.remaining.includes(condition) ? "withdrawn" : "fixed";
+    return (unreported.get(condition) ?? 0) > 0 ? "withdrawn" : "fixed";
   }
   return stored
     .filter((row) => row.state === "open")

@@ -1,6 +1,6 @@
 /**
- * Knows a finding again after its fingerprint has changed, as when its function is renamed or another part of its
- * condition is edited. Otherwise its comment would be marked as fixed, and the same words posted anew.
+ * Gives each finding an identity within its pull request, which the engine's fingerprint alone is not: that changes
+ * when a function is renamed or another part of the condition is edited, and is shared by a fault and its copies.
  */
 
 import type { Finding } from "../../core/finding.js";
@@ -8,31 +8,66 @@ import type { Review } from "../../core/review.js";
 import type { StoredFinding } from "../../store/findings.js";
 
 type Found = Pick<Review, "findings" | "silenced">;
+type Likeness = (finding: Finding) => unknown[];
 
-/** Each new finding is compared with each of these. The oldest are the ones that have comments. */
-const mostCompared = 500;
+/** The surest come first. They tell copies apart, so that fixing one marks its own comment. */
+const sameFault: Likeness[] = [
+  (finding) => [contentOf(finding), finding.path, finding.line, finding.excerpt?.lines],
+  (finding) => [contentOf(finding), finding.path, finding.excerpt?.lines],
+  (finding) => [contentOf(finding), finding.path, finding.line],
+  (finding) => [contentOf(finding), finding.path],
+  (finding) => [contentOf(finding)],
+  (finding) => [finding.fingerprint],
+];
 
-/** Gives each such finding the fingerprint that it had. */
+/** Too loose to reopen what was fixed. */
+const editedFault: Likeness[] = [
+  ({ rule, pattern, condition }) => [rule, pattern, condition],
+  ({ rule, pattern, headline, path, function: within }) => [rule, pattern, within ?? path, headline],
+];
+
+/** A finding that is known gets the fingerprint that it had, and a new one a fingerprint that no other has. */
 export function recognise({ findings, silenced }: Found, stored: readonly StoredFinding[]): Found {
-  const known = new Set(stored.map(({ finding }) => finding.fingerprint));
-  const found = new Set([...findings, ...silenced].map(({ fingerprint }) => fingerprint));
-  const lost = stored.filter(({ finding, state }) => state !== "fixed" && !found.has(finding.fingerprint));
-  const unclaimed = new Map(lost.slice(0, mostCompared).map(({ finding }) => [finding.fingerprint, finding]));
+  const unknown = new Set([...findings, ...silenced]);
+  const standing = stored.filter(({ state }) => state !== "fixed");
+  const fixed = stored.filter(({ state }) => state === "fixed");
+  const identities = new Map<Finding, string>();
+  const claimed = new Set<string>();
+
+  function match(likeness: Likeness, rows: readonly StoredFinding[]): void {
+    const waiting = new Map<string, string[]>();
+    for (const { finding } of rows.filter((row) => !claimed.has(row.finding.fingerprint))) {
+      const key = JSON.stringify(likeness(finding));
+      waiting.set(key, [...(waiting.get(key) ?? []), finding.fingerprint]);
+    }
+    if (waiting.size === 0) return;
+    for (const finding of unknown) {
+      const fingerprint = waiting.get(JSON.stringify(likeness(finding)))?.shift();
+      if (fingerprint === undefined) continue;
+      identities.set(finding, fingerprint);
+      claimed.add(fingerprint);
+      unknown.delete(finding);
+    }
+  }
+  for (const likeness of sameFault) match(likeness, [...standing, ...fixed]);
+  for (const likeness of editedFault) match(likeness, standing);
+
+  for (const finding of unknown) {
+    let { fingerprint } = finding;
+    for (let copy = 2; claimed.has(fingerprint); copy++) fingerprint = `${finding.fingerprint}-${copy}`;
+    identities.set(finding, fingerprint);
+    claimed.add(fingerprint);
+  }
 
   function identify(finding: Finding): Finding {
-    if (known.has(finding.fingerprint)) return finding;
-    for (const [fingerprint, earlier] of unclaimed) {
-      if (!isSameFault(finding, earlier)) continue;
-      unclaimed.delete(fingerprint);
-      return { ...finding, fingerprint, latestFingerprint: finding.fingerprint };
-    }
-    return finding;
+    const fingerprint = identities.get(finding)!;
+    return fingerprint === finding.fingerprint
+      ? finding
+      : { ...finding, fingerprint, latestFingerprint: finding.fingerprint };
   }
   return { findings: findings.map(identify), silenced: silenced.map(identify) };
 }
 
-function isSameFault(one: Finding, other: Finding): boolean {
-  if (one.rule !== other.rule || one.pattern !== other.pattern) return false;
-  const isSamePlace = (one.function ?? one.path) === (other.function ?? other.path);
-  return one.condition === other.condition || (isSamePlace && one.headline === other.headline);
+function contentOf(finding: Finding): string {
+  return finding.latestFingerprint ?? finding.fingerprint;
 }

@@ -6,6 +6,7 @@ import { statusOf } from "../../github/errors.js";
 import { type PullRequest, readPullRequest } from "../../github/pull-requests.js";
 import { listOwnComments } from "../../github/reviews.js";
 import { listFindings } from "../../store/findings.js";
+import { findTraining } from "../../store/knowledge/trainings.js";
 import { findProgress, noProgress, type Progress } from "../../store/pull-requests.js";
 import { type Context, type Job, Postponed } from "../job.js";
 import { ensureRepository, type RepositoryJobData } from "../repositories.js";
@@ -19,6 +20,8 @@ export interface ReviewJobData extends RepositoryJobData {
   number: number;
   /** The head when the job was added. It may have moved since. */
   lastKnownSha: string;
+  /** The pull request's event that added the job, if one did. */
+  event?: { at: number; isPush: boolean };
 }
 
 export const reviewJob: Job<ReviewJobData> = {
@@ -43,6 +46,7 @@ async function reviewPullRequest(data: ReviewJobData, context: Context): Promise
   const { installationId, repositoryId, number } = data;
   const repository = await ensureRepository(context, data);
   if (!repository || repository.archived) return;
+  if (await shouldAwaitTraining(context, data)) throw new Postponed(github.writeGapMs);
 
   // Read before anything on GitHub, so that `startSending` notices any review that this attempt has not seen.
   const progress = await progressOf(context, data);
@@ -83,7 +87,7 @@ async function reviewPullRequest(data: ReviewJobData, context: Context): Promise
   const plan = planReview(situation);
 
   // One push is often followed by another, and only the last of them should get a review.
-  const wasPushedTo = (progress.headSha ?? data.lastKnownSha) !== pull.headSha;
+  const wasPushedTo = data.event?.isPush || (progress.headSha ?? data.lastKnownSha) !== pull.headSha;
   if (wasPushedTo && plan.comments.length > 0) await sleep(2 * github.writeGapMs);
   await ensureUnchanged(octokit, pull);
   await send(attempt, situation, plan);
@@ -95,6 +99,13 @@ async function reviewPullRequest(data: ReviewJobData, context: Context): Promise
     comments: plan.comments.length,
   };
   context.log.info({ repositoryId, number, ...counts }, "pull request reviewed");
+}
+
+/** Most repositories are learnt in seconds, so a review waits ten of them rather than miss the conventions. */
+async function shouldAwaitTraining({ database, github }: Context, data: ReviewJobData): Promise<boolean> {
+  if (Math.abs(Date.now() - (data.event?.at ?? 0)) >= 10 * github.writeGapMs) return false;
+  const training = await findTraining(database, data.repositoryId);
+  return !training || (training.state === "training" && !training.finishedAt);
 }
 
 async function reportFailure(data: ReviewJobData, context: Context, error: unknown): Promise<void> {

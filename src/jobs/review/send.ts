@@ -51,8 +51,7 @@ export async function send(attempt: Attempt, situation: Situation, plan: Plan): 
   const report: Report = {
     ...examination,
     pull,
-    // Of findings that are alike, the first has the comment.
-    uncommented: findings.filter((finding) => !commented.delete(finding.fingerprint)),
+    uncommented: findings.filter((finding) => !commented.has(finding.fingerprint)),
     problems: grounds.problems,
     isTrained: grounds.training?.commitSha != null,
     hasNoDiff: findings.some(({ path }) => !examination.files.get(path)?.hunks),
@@ -141,7 +140,13 @@ async function updateComments({ context, octokit, key, repository }: Attempt, po
       closedSha: row.closedSha ?? undefined,
       foldNote: row.foldNote,
     };
-    await editComment(octokit, repository, id, content);
+    try {
+      await editComment(octokit, repository, id, content);
+    } catch (error) {
+      // A locked conversation must not cost the push its check run.
+      if (!isPermissionError(error)) throw error;
+      return context.log.warn("GitHub refused to edit a comment");
+    }
   }
 }
 

@@ -41,6 +41,17 @@ describe("a review", () => {
     expect(placesOf(pull)).toEqual([`b.c:${lineOf(2)}`]);
   });
 
+  test("blames a new copy of a fault, and not the re-indented original", async () => {
+    const original = source("!count > 5").replace("step0", "original");
+    const pull = await (
+      await install({ "a.c": original })
+    ).open({
+      "0.c": source("!count > 5"),
+      "a.c": original.replace("  if", "\tif"),
+    });
+    expect(placesOf(pull)).toEqual(["0.c:3"]);
+  });
+
   test("sees a fault that a deleted line makes", async () => {
     const { open } = await install({ "a.c": source("!count\n      || k\n      > 5") });
     expect((await open({ "a.c": source("!count\n      > 5") })).comments).toHaveLength(1);
@@ -98,6 +109,7 @@ describe("a review", () => {
 
   test("comes before training has ended, and says so", async () => {
     const { app, github, owner } = await install();
+    app.context.github.writeGapMs = 20;
     let resume;
     const paused = new Promise((resolve) => (resume = resolve));
     github.faults.before("git/get-ref", () => paused);
@@ -107,6 +119,17 @@ describe("a review", () => {
     await app.idle();
     expect(pull.comments).toHaveLength(1);
     expect(pull.checkRun.output.summary).toContain("had not finished learning");
+  });
+
+  test("waits a moment for a first training", async () => {
+    const { app, github, owner } = await install();
+    app.context.github.writeGapMs = 2000;
+    app.logs.length = 0;
+    github.faults.before("git/get-ref", () => github.until(() => app.logs.some(({ msg }) => msg === "job postponed")));
+    const quick = await github.createRepository(`${owner}/quick`, { files: { "b.c": source("k > 0") } });
+    const pull = await quick.openPullRequest({ files: faulty });
+    await app.idle();
+    expect(pull.checkRun.output.summary).not.toContain("had not finished learning");
   });
 
   test("waits for a closed pull request to be reopened", async () => {

@@ -119,10 +119,8 @@ describe("rate limits", () => {
   });
 
   test("a missing permission is no rate limit: the findings go to the check run", async () => {
-    const { github, installation, open } = await install();
-    const tokens = [...github.tokens.values()].filter((token) => token.installation === installation);
-    for (const holder of [installation, ...tokens])
-      holder.permissions = { ...holder.permissions, pull_requests: "read" };
+    const { restrict, open } = await install();
+    restrict({ pull_requests: "read" });
     const pull = await open(faulty);
     expect(pull.checkRun.output.summary).toContain("GitHub refused iffy's comments");
     expect(pull.checkRun.annotations).toHaveLength(1);

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "@jest/globals";
 import { faults, lineOf, placesOf, source } from "../reviewing.js";
 import { faulty, install, settings } from "./app.js";
@@ -75,6 +76,26 @@ describe("later pushes", () => {
     expect(pull.comments.map((comment) => comment.body)).toEqual([expect.stringContaining("Fixed in")]);
   });
 
+  test.each([0, 1])("treat each copy of a fault on its own, when copy %i is fixed", async (index) => {
+    const copies = "  if (!count > 5)\n    return 1;\n  count = k;\n  if (!count > 5)\n    return 2;\n";
+    const { repo, open, settled } = await install();
+    const pull = await open({ "a.c": `int f(int count, int k)\n{\n${copies}  return 0;\n}\n` });
+    expect(placesOf(pull)).toEqual(["a.c:3", "a.c:6"]);
+
+    await settled(pull.applySuggestion(pull.comments[index]));
+    await settled(pull.push({ "a.c": `\n\n${await repo.read("a.c", pull.head)}` }));
+    expect(pull.comments.map(({ body }) => body.includes("Fixed in"))).toEqual([index === 0, index === 1]);
+    expect(pull.checkRun.output.title).toBe("1 finding");
+  });
+
+  test("still end in a check run when comments can no longer be edited", async () => {
+    const { restrict, open, settled } = await install();
+    const pull = await open(faulty);
+    restrict({ pull_requests: "read" });
+    await settled(pull.push({ "a.c": source("count <= 5") }));
+    expect(pull.checkRun.output.title).toBe("No findings");
+  });
+
   test("withdraw a finding that the base branch's settings no longer ask for", async () => {
     const { repo, open, settled } = await install();
     const pull = await open(faulty);
@@ -91,6 +112,15 @@ describe("a push during the review", () => {
     const pull = await open(faulty);
     expect(pull.reviews).toMatchObject([{ commitId: pull.head }]);
     expect(placesOf(pull)).toEqual([`a.c:${lineOf(2)}`]);
+  });
+
+  test("a push's comments are held back for the next, even if the pull request is older than iffy", async () => {
+    const { app, github, repo, settled } = await install();
+    const pull = await github.webhooks.silently(() => repo.openPullRequest({ files: { "b.txt": "b\n" } }));
+    app.context.github.writeGapMs = 1000;
+    github.faults.after("git/get-blob", () => void sleep(300).then(() => pull.push({ "b.c": source("!fl > 4") })));
+    await settled(pull.push(faulty));
+    expect(pull.reviews).toMatchObject([{ commitId: pull.head }]);
   });
 
   test("ten pushes, each during the review of the one before, give one review of the last", async () => {

@@ -59,6 +59,19 @@ describe("settings", () => {
     expect(pull.checkRun.output.text).toContain("- `src/gen/b.c`: generated\n- `third_party/a.c`: vendored");
   });
 
+  test("a mark that the base branch gains counts from the next Re-run", async () => {
+    const { repo, open, settled } = await install();
+    const pull = await open({ "src/gen/a.c": source("!count > 5") });
+    await settled(repo.push({ ".gitattributes": "src/gen/** linguist-generated\n" }));
+    await settled(repo.rerun(pull.checkRun));
+    expect(pull.checkRun.output).toMatchObject({ title: "No findings, 1 skipped", summary: "Nothing was checked." });
+  });
+
+  test("a file that is renamed to no longer look like C is listed", async () => {
+    const pull = await (await install(faulty)).open({ "a.c": null, "a.inc": faulty["a.c"] });
+    expect(pull.checkRun.output.text).toMatch(/a\.inc.*moved to where iffy does not look/);
+  });
+
   test("what the pull request itself silences is listed", async () => {
     const ignored = (text) => text.replace("  if", "  // iffy-ignore: on purpose\n  if");
     const { open, settled } = await install({ "old.c": source("!k > 2"), "own.c": "int own;\n" });
