@@ -1,26 +1,15 @@
-/** The findings that the simulation streams: a sample of the corpus's at a low threshold, and the real bugs. */
+/** The findings that the simulation streams: the corpus's at a low threshold, and the real bugs. */
 
-import { createHash } from "node:crypto";
 import { z } from "zod";
 import type { Finding } from "../../src/core/finding.js";
-import { checkProject, listProjects, type Run } from "../corpus/projects.js";
-import { readRows } from "../labels.js";
-import { readCases } from "../recall/cases.js";
+import { checkProject, type JudgedFinding, listProjects, type Run } from "../corpus/projects.js";
+import { type Part, partOf, readRows } from "../labels.js";
+import { projectOf, readCases } from "../recall/cases.js";
 import { runCases } from "../recall/run.js";
 
-export const LOWERED_CONFIDENCE = 0.1;
+const Verdict = z.object({ project: z.string(), path: z.string(), line: z.int(), useful: z.boolean() });
 
-/** The share of lines whose findings are judged. Which lines depends on nothing but their place. */
-const SAMPLED_SHARE = 1;
-
-const Verdict = z.object({
-  project: z.string(),
-  path: z.string(),
-  line: z.int(),
-  rule: z.string(),
-  useful: z.boolean(),
-});
-
+/** By line alone, so that a verdict outlives a change in which rule speaks first. */
 const verdicts = new Map(
   readRows("feedback-verdicts.jsonl", Verdict).map((row) => [keyOf(row.project, row), row.useful]),
 );
@@ -28,40 +17,35 @@ const verdicts = new Map(
 export interface Pool {
   corpus: { project: string; finding: Finding; useful: boolean }[];
   bugs: Finding[];
-  /** Sampled findings that have no verdict, and are left out. */
-  unjudged: number;
+  /** Findings in the corpus that have no verdict, and are left out. */
+  unjudged: Finding[];
 }
 
-export async function loadPool(allowsStale: boolean): Promise<Pool> {
-  const sample = sampleCorpus().flatMap(({ project, findings }) =>
-    findings.map((finding) => ({ project: project.name, finding, useful: verdictOn(project.name, finding) })),
-  );
-  const corpus = sample.flatMap(({ useful, ...rest }) => (useful === undefined ? [] : [{ ...rest, useful }]));
-  const { outcomes } = await runCases(readCases(), LOWERED_CONFIDENCE, allowsStale);
-  const bugs = outcomes.flatMap(({ hit }) => (hit && hit.namesFault !== false ? [hit.finding] : []));
-  return { corpus, bugs, unjudged: sample.length - corpus.length };
+export async function loadPool(parts: Part[], confidence: number, allowsStale: boolean): Promise<Pool> {
+  const pool: Pool = { corpus: [], bugs: [], unjudged: [] };
+  for (const { project, findings } of checkCorpus(parts, confidence)) {
+    for (const finding of findings) {
+      const useful = verdictOn(project.name, finding);
+      if (useful === undefined) pool.unjudged.push(finding);
+      else pool.corpus.push({ project: project.name, finding, useful });
+    }
+  }
+  const cases = readCases().filter((bug) => parts.includes(partOf(projectOf(bug))));
+  const { outcomes } = await runCases(cases, confidence, allowsStale);
+  return { ...pool, bugs: outcomes.flatMap(({ hit }) => (hit && hit.namesFault !== false ? [hit.finding] : [])) };
 }
 
-export function sampleCorpus(): Run[] {
+export function checkCorpus(parts: Part[], confidence: number): Run[] {
   return listProjects(false)
-    .filter(({ part }) => part === "tuning")
-    .map((project) => checkProject(project, ["--confidence", String(LOWERED_CONFIDENCE)]))
-    .map((run) => ({ ...run, findings: run.findings.filter((finding) => isSampled(run.project.name, finding)) }));
+    .filter(({ part }) => parts.includes(part))
+    .map((project) => checkProject(project, ["--confidence", String(confidence)]));
 }
 
-export function verdictOn(project: string, finding: Finding): boolean | undefined {
-  return verdicts.get(keyOf(project, finding));
+/** The corpus benchmark's own, where it has one. */
+export function verdictOn(project: string, finding: JudgedFinding): boolean | undefined {
+  return finding.verdict?.useful ?? verdicts.get(keyOf(project, finding));
 }
 
-function isSampled(project: string, { path, line }: Finding): boolean {
-  return drawFor(`${project} ${path}:${line}`) < SAMPLED_SHARE;
-}
-
-/** A number from 0 to 1 that is random, but the same for the same text. */
-export function drawFor(text: string): number {
-  return createHash("sha1").update(text).digest().readUInt32BE() / 2 ** 32;
-}
-
-function keyOf(project: string, { path, line, rule }: Pick<Finding, "path" | "line" | "rule">): string {
-  return `${project} ${path}:${line} ${rule}`;
+function keyOf(project: string, { path, line }: Pick<Finding, "path" | "line">): string {
+  return `${project} ${path}:${line}`;
 }

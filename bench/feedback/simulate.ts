@@ -1,12 +1,13 @@
 /** One organisation's first votes: findings arrive in random order, and the App's own refinement learns from them. */
 
+import { createHash } from "node:crypto";
 import type { Finding } from "../../src/core/finding.js";
 import { applyHeuristics, isCheckRunOnly } from "../../src/core/heuristics/heuristics.js";
 import { heuristicsFor, type Lesson } from "../../src/core/heuristics/lessons.js";
 import { refine } from "../../src/core/heuristics/refine.js";
 import { findingKey, type Vote } from "../../src/core/heuristics/votes.js";
 import { defaultSettings } from "../../src/core/settings.js";
-import { drawFor, type Pool } from "./pool.js";
+import type { Pool } from "./pool.js";
 
 const VOTED_SHARE = 0.5;
 const WRONG_SHARE = 0.1;
@@ -37,7 +38,7 @@ export interface Simulation {
 
 export function simulate(pool: Pool, confidence: number, seed: number): Simulation {
   let draws = 0;
-  const random = (): number => drawFor(`${seed} ${draws++}`);
+  const random = (): number => createHash("sha1").update(`${seed} ${draws++}`).digest().readUInt32BE() / 2 ** 32;
   const settings = { ...defaultSettings, confidence };
   // Which findings would get a vote is drawn first, so that the others are a fair and fixed set to measure on.
   const drawn = placed(pool, random).map((item) => ({ ...item, order: random(), getsVote: random() < VOTED_SHARE }));
