@@ -11,7 +11,8 @@ export async function backUp(path: string): Promise<void> {
   if (!config.databaseUrl && !existsSync(join(config.dataDirectory, "database"))) {
     throw new Error(`there is no database in ${config.dataDirectory}: set IFFY_DATA_DIR or DATABASE_URL`);
   }
-  const database = await openDatabase(config);
+  // Not migrated, so that a backup made just before an upgrade still suits the old version.
+  const database = await openDatabase(config, 0);
   await writeBackup(database, path).finally(() => database.close());
   console.log(`Wrote ${path}.`);
 }

@@ -39,6 +39,7 @@ export async function writeBackup(database: Database, path: string): Promise<voi
 
 async function* linesOf(transaction: Queryable): AsyncGenerator<string> {
   const migrations = await migrationsOf(transaction);
+  if (migrations.length === 0) throw new Error("iffy has never run on this database, so there is nothing to back up");
   const used = await transaction.query<{ name: string; value: number }>(
     "SELECT sequencename AS name, last_value AS value FROM pg_sequences WHERE schemaname = 'public' AND last_value > 0",
   );
