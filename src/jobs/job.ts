@@ -3,7 +3,7 @@
 import type { Logger } from "pino";
 import type { GitHub } from "../github/client.js";
 import type { Judge } from "../runtime/judge.js";
-import type { Threads } from "../runtime/threads.js";
+import type { Learner } from "../runtime/learner.js";
 import type { Database } from "../store/database.js";
 import type { Config, Credentials } from "./config.js";
 import type { Metrics } from "./metrics.js";
@@ -40,8 +40,8 @@ export interface Context {
   database: Database;
   github: GitHub;
   judge: Judge;
+  learner: Learner;
   queue: JobQueue;
-  threads: Threads;
   log: Logger;
   metrics: Metrics;
   now(this: void): Date;

@@ -17,9 +17,17 @@ export class Threads {
   private pool: Promise<Piscina> | undefined;
 
   /** With a count of 0, tasks run on the calling thread. */
-  constructor(readonly count = defaultThreadCount()) {}
+  constructor(
+    readonly count = defaultThreadCount(),
+    private readonly filename = packagePath("dist/runtime/tasks.js"),
+  ) {}
 
-  async run<Name extends TaskName>(name: Name, input: TaskInput<Name>): Promise<TaskOutput<Name>> {
+  /** `signal` ends the task's thread. */
+  async run<Name extends TaskName>(
+    name: Name,
+    input: TaskInput<Name>,
+    signal?: AbortSignal,
+  ): Promise<TaskOutput<Name>> {
     if (this.count === 0) {
       const task = (await import("./tasks.js"))[name] as (input: unknown) => Promise<unknown>;
       return (await task(input)) as TaskOutput<Name>;
@@ -27,7 +35,7 @@ export class Threads {
     this.pool ??= import("piscina").then(
       ({ Piscina }) =>
         new Piscina({
-          filename: packagePath("dist/runtime/tasks.js"),
+          filename: this.filename,
           minThreads: 0,
           maxThreads: this.count,
           idleTimeout: IDLE_MS,
@@ -36,7 +44,7 @@ export class Threads {
           recordTiming: false,
         }),
     );
-    return (await (await this.pool).run(input, { name })) as TaskOutput<Name>;
+    return (await (await this.pool).run(input, { name, signal })) as TaskOutput<Name>;
   }
 
   async close(): Promise<void> {

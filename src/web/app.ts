@@ -9,7 +9,7 @@ import { Metrics } from "../jobs/metrics.js";
 import { openQueues, type Queues } from "../jobs/queues.js";
 import { startWorkers } from "../jobs/workers.js";
 import { Judge } from "../runtime/judge.js";
-import { Threads } from "../runtime/threads.js";
+import { Learner } from "../runtime/learner.js";
 import { openDatabase, type Database } from "../store/database.js";
 import { dashboardRoute } from "./dashboard/dashboard.js";
 import { healthRoute } from "./health.js";
@@ -56,8 +56,8 @@ export async function startApp({ config, log, serves, workers, now = () => new D
     cleanUps.push(() => queues.close());
     const judge = new Judge({ onFailure: (err) => log.error({ err }, "the engine failed") });
     cleanUps.push(() => judge.close());
-    const threads = new Threads();
-    cleanUps.push(() => threads.close());
+    const learner = new Learner((err) => log.error({ err }, "the engine failed, and a file was not learnt"));
+    cleanUps.push(() => learner.threads.close());
     let stopWorkers = async (): Promise<void> => {};
     cleanUps.push(() => stopWorkers());
 
@@ -73,7 +73,7 @@ export async function startApp({ config, log, serves, workers, now = () => new D
       const github = createGitHub({ ...credentials, ...config.timing.github });
       const queue = queues.forDelivery();
       const stopping = stop.signal;
-      const services = { database, github, judge, queue, threads, log, metrics };
+      const services = { database, github, judge, learner, queue, log, metrics };
       const context: Context = { ...services, config, credentials, now, stopping };
       if (serves === "everything") {
         const webhooks = await webhookRoute(context, queues);

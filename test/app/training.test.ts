@@ -79,6 +79,14 @@ describe("training", () => {
     expect(await taughtBy(app, repo)).toEqual(["crlf.h", "deps/own.h", "hidden.h"]);
   });
 
+  test("bytes that Postgres does not take cost neither the file nor the repository", async () => {
+    const odd = `#define NUL "a\0b"\n#define CUT "${"a".repeat(297)}😀"\nconst char *raw = R"(\n\t)";\n`;
+    const { app, repo, settled } = await install({ "odd.hpp": "\n".repeat(8000) + odd, "z.h": odd.replace("\0", "") });
+    for (const name of ["NUL", "CUT", "raw"]) expect(await lookUp(app, repo, name)).not.toEqual([]);
+    await settled(repo.push({ "odd.hpp": null }));
+    for (const name of ["NUL", "CUT", "raw"]) expect(await lookUp(app, repo, name)).toEqual(here);
+  });
+
   test("copies count once, and a fork adds only what it changed", async () => {
     const files = { "a.h": define("A"), "copy.h": define("A"), "b.h": define("B") };
     const { app, github, owner, repo, settled } = await install(files);

@@ -13,7 +13,9 @@ export type Note = (key: string, value: string, offset: number) => void;
 
 export function learn(file: SourceFile): FileFacts {
   const facts = new Map<string, Fact>();
-  const note: Note = (key, value, offset) => {
+  const note: Note = (key, text, offset) => {
+    // A literal can hold a raw NUL, which no store takes.
+    const value = text.includes("\0") ? text.replaceAll("\0", "\\000") : text;
     const pair = `${key}\t${value}`;
     const fact = facts.get(pair);
     if (fact) fact.count++;

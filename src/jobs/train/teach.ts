@@ -57,7 +57,7 @@ async function* resolve(context: Context, target: Target, pass: Pass, plan: Plan
   const learnt = Readable.from(downloads, { highWaterMark: 1 }).map(
     async (files: Downloaded[]) =>
       (await learn(context, files)).flatMap((content, at) => changesOf(files[at]!, content)),
-    { concurrency: Math.max(1, context.threads.count) },
+    { concurrency: context.learner.threads.count },
   );
   for await (const changes of learnt) yield* changes as FileChange[];
 
@@ -76,11 +76,11 @@ function wantedBy({ changes }: Plan): Iterable<Wanted> {
 }
 
 /** Undefined for a file that teaches nothing, such as a binary one. */
-async function learn({ threads }: Context, files: Downloaded[]): Promise<(Content | undefined)[]> {
+async function learn({ learner }: Context, files: Downloaded[]): Promise<(Content | undefined)[]> {
   const sources = files.flatMap(({ paths, bytes }) => (bytes ? [{ path: paths[0], bytes }] : []));
-  const results = new Map((await threads.run("learn", sources)).map((result) => [result.path, result]));
+  const results = new Map((await learner.learn(sources)).map((result) => [result?.path, result]));
   return files.map(({ id, paths }) => {
     const result = results.get(paths[0]);
-    return result && "facts" in result ? packContent(id, result) : undefined;
+    return result && packContent(id, result);
   });
 }
