@@ -48,6 +48,7 @@ function printCheckRun({ commit, pull }: Replayed): void {
 
 function printSummary(results: Replayed[]): void {
   const withSource = results.filter(({ sourceFiles }) => sourceFiles > 0);
+  const commented = results.filter(({ pull }) => pull.comments.length > 0);
   const comments = sum(results, ({ pull }) => pull.comments.length);
   const faults = {
     "Over 12 calls plus two a file": results.filter(({ calls, sourceFiles }) => calls > 12 + 2 * sourceFiles).length,
@@ -61,7 +62,7 @@ function printSummary(results: Replayed[]): void {
     [
       ["Pull requests", results.length],
       ["With C or C++", withSource.length],
-      ["With a comment", results.filter(({ pull }) => pull.comments.length > 0).length],
+      ["With a comment", commented.length],
       ["Comments", comments],
       ["Comments per pull request", (comments / results.length).toFixed(3)],
       ...Object.entries(faults),
@@ -73,6 +74,8 @@ function printSummary(results: Replayed[]): void {
     [
       ["Webhook to review, ms", ...percentiles(results.map(({ ms }) => ms))],
       ["The same, with C or C++", ...percentiles(withSource.map(({ ms }) => ms))],
+      ["The same, with a comment", ...percentiles(commented.map(({ ms }) => ms))],
+      ["CPU time, ms", ...percentiles(results.map(({ cpuMs }) => cpuMs))],
       ["API calls", ...percentiles(results.map(({ calls }) => calls))],
       ["C and C++ files", ...percentiles(results.map(({ sourceFiles }) => sourceFiles))],
     ],

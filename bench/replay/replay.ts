@@ -12,6 +12,8 @@ export interface Replayed {
   sourceFiles: number;
   /** From the webhook to the check run, which is the last thing that a review posts. */
   ms: number;
+  /** Of every thread of this process, so the fake GitHub's is included. */
+  cpuMs: number;
   calls: number;
 }
 
@@ -40,12 +42,17 @@ async function review({ app, github }: Harness, repository: Repository, commit: 
   const pull = await repository.openPullRequest({ head: commit.sha, title: commit.subject });
   const sourceFiles = (await pull.files()).filter(({ filename }) => dialectOf(filename)).length;
 
-  const start = { ms: performance.now(), calls: github.calls() };
+  const measure = (): Pick<Replayed, "ms" | "cpuMs" | "calls"> => {
+    const { user, system } = process.cpuUsage();
+    return { ms: performance.now(), cpuMs: (user + system) / 1000, calls: github.calls() };
+  };
+  const start = measure();
   let end: typeof start | undefined;
-  github.faults.after("checks/create", () => (end = { ms: performance.now(), calls: github.calls() }));
+  github.faults.after("checks/create", () => (end = measure()));
   await github.webhooks.release();
   await github.until(() => end, 600_000);
   await app.idle();
   await pull.close();
-  return { commit, pull, sourceFiles, ms: end!.ms - start.ms, calls: end!.calls - start.calls };
+  const { ms, cpuMs, calls } = end!;
+  return { commit, pull, sourceFiles, ms: ms - start.ms, cpuMs: cpuMs - start.cpuMs, calls: calls - start.calls };
 }
