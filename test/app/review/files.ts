@@ -52,6 +52,7 @@ describe("files as people save them", () => {
       ...faulty,
       "binary.c": Buffer.from([0, 1, 2, 10]),
       "large.c": `version https://git-lfs.github.com/spec/v1\noid sha256:${"0".repeat(64)}\nsize 12\n`,
+      "mac.c": `// note\n${text}`.replaceAll("\n", "\r"),
       "link.h": { symlink: "a.c" },
       module: { submodule: "1".repeat(40) },
       "module.cpp": { submodule: "2".repeat(40) },
@@ -60,6 +61,7 @@ describe("files as people save them", () => {
     for (const entry of [
       /`binary.c`: binary/,
       /`large.c`: .*LFS/,
+      /`mac.c`: its lines end in CR alone/,
       /`link.h`: symbolic link/,
       /`module`: submodule/,
       /`module.cpp`: submodule/,
@@ -77,6 +79,22 @@ describe("large pull requests", () => {
     expect(pull.reviews).toEqual([]);
     expect(pull.checkRun.annotations).toMatchObject([{ path: "a.c", start_line: lineOf(1) }]);
     expect(pull.checkRun.output.summary).toContain("GitHub shows no diff");
+  });
+
+  test("a file or a condition past a limit is named, and the rest is reviewed", async () => {
+    const pull = await (
+      await install()
+    ).open({
+      "a.c": source("!count > 5", `${"(".repeat(300)}k${")".repeat(300)}`, `${"k + ".repeat(3000)}k`),
+      "huge.c": Buffer.alloc(16 * 2 ** 20 + 1, `${" ".repeat(4095)}\n`),
+    });
+    expect(placesOf(pull)).toEqual(["a.c:3"]);
+    for (const entry of [
+      /`huge.c`: larger than 16 MiB/,
+      /a.c:10`.*: a condition .*200/,
+      /a.c:17`.*: a condition .*4,?000/,
+    ])
+      expect(pull.checkRun.output.text).toMatch(entry);
   });
 
   test("past 3,000 files it says how many were left out", async () => {
