@@ -51,10 +51,7 @@ export class Copies {
 
   compare(at: Binary, left: Value, right: Value): void {
     if (!this.suspects.comparisons.has(at.first)) return;
-    const isLocalPointer = (side: Expression): boolean =>
-      this.scope.localOf(side)?.declaration.reference === false && this.scope.typeOf(side)?.kind === "pointer";
-    const isSame = left.key === right.key && isLocalPointer(at.left) && isLocalPointer(at.right);
-    this.record(at, isSame ? { kind: "same pointer", at } : undefined);
+    this.record(at, left.key === right.key ? { kind: "same pointer", at } : undefined);
   }
 
   faults(): PointerFault[] {

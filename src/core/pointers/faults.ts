@@ -27,7 +27,7 @@ const layouts = new Layouts([], "later");
 export function pointerFaultsIn(file: SourceFile, scopes: Scopes, extents: readonly FunctionExtent[]): PointerFault[] {
   const wrappers = new Wrappers(file, scopes.of(undefined).names.knowledge);
   return extents.flatMap((extent) => {
-    const suspects = suspectsIn(file, extent, wrappers);
+    const suspects = suspectsIn(file, scopes, extent, wrappers);
     return suspects ? analyse(scopes.of(extent), suspects, wrappers) : [];
   });
 }

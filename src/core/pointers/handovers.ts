@@ -8,7 +8,7 @@ import type { FunctionExtent } from "../syntax/outline.js";
 import { readBlock, type Statement } from "../syntax/statements.js";
 import { T } from "../syntax/token-kinds.js";
 import type { Tokens } from "../syntax/tokens.js";
-import { findMention, isChangedAt, lastNameIn } from "./mentions.js";
+import { isChangedAt, mentionsOf, placeIn } from "./mentions.js";
 
 export interface Handover {
   /**
@@ -78,10 +78,9 @@ function returnedCall(tokens: Tokens, body: number): number {
   while (keyword > close - tailTokens && keyword > body && tokens.kind(keyword) !== T.Return) keyword--;
   if (tokens.kind(keyword) !== T.Return || close - body > 300) return -1;
   let call = callIn(tokens, keyword + 1, close - 2);
-  const name = call < 0 ? lastNameIn(tokens, keyword + 1, close - 2) : -1;
-  if (name >= 0 && tokens.kind(name - 1) !== T.Member) {
-    const spelling = { word: tokens.word(name), owner: "" };
-    for (let at = body; (at = findMention(tokens, spelling, at + 1, keyword)) >= 0;) {
+  const name = call < 0 ? nameIn(tokens, keyword + 1, close - 2) : undefined;
+  if (name) {
+    for (const at of mentionsOf(tokens, [name], body, keyword)) {
       if (!isChangedAt(tokens, at) || tokens.is(at + 2, "NULL")) continue;
       let callee = at + 2;
       if (tokens.kind(callee) === T.OpenParen) callee = tokens.after(callee);
@@ -99,10 +98,13 @@ function passed(tokens: Tokens, callee: number, names: string[]): number[] {
 }
 
 function parameterIn(tokens: Tokens, first: number, last: number, names: string[]): number {
-  const name = lastNameIn(tokens, first, last);
-  const before = tokens.kind(name - 1);
-  const isWhole = name >= 0 && before !== T.Member && before !== T.Star && tokens.kind(name + 1) !== T.OpenBracket;
-  return isWhole ? names.indexOf(tokens.word(name)) : -1;
+  const name = nameIn(tokens, first, last);
+  return name ? names.indexOf(name) : -1;
+}
+
+function nameIn(tokens: Tokens, first: number, last: number): string | undefined {
+  const place = placeIn(tokens, first, last);
+  return place && place[0] === place[1] ? tokens.word(place[0]) : undefined;
 }
 
 function releaseIn(tokens: Tokens, body: number, namesOf: () => string[]): Handover | undefined {
@@ -130,11 +132,9 @@ function releaseIn(tokens: Tokens, body: number, namesOf: () => string[]): Hando
 
 /** `(p) = NULL` counts too. */
 function changesTo(tokens: Tokens, word: string, first: number, last: number): number[] {
-  const changes: number[] = [];
-  for (let at = first; (at = findMention(tokens, { word, owner: "" }, at + 1, last)) >= 0;)
-    if (isChangedAt(tokens, at) || (tokens.kind(at + 1) === T.CloseParen && tokens.kind(at + 2) === T.Assign))
-      changes.push(at);
-  return changes;
+  return mentionsOf(tokens, [word], first, last).filter(
+    (at) => isChangedAt(tokens, at) || (tokens.kind(at + 1) === T.CloseParen && tokens.kind(at + 2) === T.Assign),
+  );
 }
 
 /** Whether the statement that starts at the token runs whenever the pointers are not null. */

@@ -1,122 +1,98 @@
-/** Names such as `p` and `s->buffer`, read from tokens alone, for the tests that decide what is worth analysing. */
+/** Places such as `p` and `s->buffer`, read from tokens alone, for the tests that decide what is worth analysing. */
 
+import type { TokenRange } from "../flow/history.js";
 import { isCast } from "../syntax/ambiguities.js";
 import { T } from "../syntax/token-kinds.js";
 import type { Tokens } from "../syntax/tokens.js";
 
-/** The last name in `p`, `(T *)s->a[i]` or `*out`; -1 for any other expression. */
-export function lastNameIn(tokens: Tokens, first: number, last: number): number {
+/** A place's tokens, as words. */
+export type Spelling = readonly string[];
+
+export function spellingOf(tokens: Tokens, [first, last]: TokenRange): Spelling {
+  const words = [];
+  for (let token = first; token <= last; token++) words.push(tokens.word(token));
+  return words;
+}
+
+/** The place, if the tokens are one with any casts and parentheses. */
+export function placeIn(tokens: Tokens, first: number, last: number): TokenRange | undefined {
   while (tokens.kind(first) === T.OpenParen) {
     if (tokens.partner(first) === last) [first, last] = [first + 1, last - 1];
     else if (isCast(tokens, first, last)) first = tokens.after(first);
     else break;
   }
-  const name = pathEnd(tokens, first);
-  let end = name + 1;
-  while (name >= 0 && tokens.kind(end) === T.OpenBracket) end = tokens.after(end);
-  return end === last + 1 ? name : -1;
+  return placeEnd(tokens, first) === last ? [first, last] : undefined;
 }
 
-/** The last name of the `*a->b[i].c` that starts at the token, or -1. */
-export function pathEnd(tokens: Tokens, first: number): number {
-  let name = first;
-  while (tokens.kind(name) === T.Star) name++;
+/** The last token of the `*a->b[i].c` that starts at the token, or -1. */
+export function placeEnd(tokens: Tokens, first: number): number {
+  let next = first;
+  while (tokens.kind(next) === T.Star) next++;
   // `(*out)->next`
-  if (tokens.kind(name) === T.OpenParen && tokens.kind(tokens.after(name)) === T.Member) name = tokens.after(name) + 1;
-  while (tokens.kind(name) === T.Name) {
-    const next = afterIndexes(tokens, name);
-    if (tokens.kind(next) !== T.Member) return tokens.kind(next) === T.OpenParen ? -1 : name;
-    name = next + 1;
+  if (tokens.kind(next) === T.OpenParen && tokens.kind(tokens.after(next)) === T.Member) next = tokens.after(next) + 1;
+  for (; tokens.kind(next) === T.Name; next++) {
+    for (next++; tokens.kind(next) === T.OpenBracket;) next = tokens.after(next);
+    if (tokens.kind(next) !== T.Member) return tokens.kind(next) === T.OpenParen ? -1 : next - 1;
   }
   return -1;
 }
 
-export function afterIndexes(tokens: Tokens, name: number): number {
-  let next = name + 1;
-  while (tokens.kind(next) === T.OpenBracket) next = tokens.after(next);
-  return next;
+/** What the `=` assigns to. */
+export function targetOf(tokens: Tokens, equals: number): TokenRange | undefined {
+  let first = equals - 1;
+  for (; ; first -= 2) {
+    while (tokens.kind(first) === T.CloseBracket && tokens.partner(first) < first) first = tokens.partner(first) - 1;
+    if (tokens.kind(first) === T.CloseParen && tokens.partner(first) < first) first = tokens.partner(first);
+    else if (tokens.kind(first) !== T.Name) return undefined;
+    if (tokens.kind(first - 1) !== T.Member) break;
+  }
+  return [isDereferenced(tokens, first) ? first - 1 : first, equals - 1];
 }
 
-/** The last name of what the `=` assigns to, or -1. */
-export function targetOf(tokens: Tokens, equals: number): number {
-  let name = equals - 1;
-  while (tokens.kind(name) === T.CloseBracket && tokens.partner(name) < name) name = tokens.partner(name) - 1;
-  return tokens.kind(name) === T.Name ? name : -1;
+/** Whether a `*` stands before the token that is no part of a declaration. */
+export function isDereferenced(tokens: Tokens, token: number): boolean {
+  if (tokens.kind(token - 1) !== T.Star) return false;
+  const before = tokens.kind(token - 2);
+  return before !== T.Name && before !== T.Star && before !== T.Greater && before !== T.Comma && before < T.TypeWord;
 }
 
-/** The last name of what the `=` copies, or points into: `= p`, `= (T *)p + n`, `= &p[i]`. Otherwise -1. */
-export function sourceOf(tokens: Tokens, equals: number): number {
-  let first = equals + 1;
-  if (tokens.kind(first) === T.OpenParen && tokens.kind(tokens.partner(first) - 1) === T.Star)
-    first = tokens.after(first);
-  if (tokens.kind(first) === T.Ampersand) return tokens.kind(first + 1) === T.Name ? ownerIn(tokens, first + 1) : -1;
-  const name = pathEnd(tokens, first);
-  const next = name < 0 ? T.End : tokens.kind(afterIndexes(tokens, name));
+/** What the `=` copies, or points into: `= p`, `= (T *)p + n`, `= &p[i]`. */
+export function sourceOf(tokens: Tokens, equals: number): TokenRange | undefined {
+  const first = afterCast(tokens, equals + 1);
+  if (tokens.kind(first) === T.Ampersand) {
+    const last = placeEnd(tokens, first + 1);
+    const owner = tokens.kind(last) === T.CloseBracket ? tokens.partner(last) - 1 : last - 2;
+    return owner > first ? [first + 1, owner] : undefined;
+  }
+  const last = placeEnd(tokens, first);
+  const next = last < 0 ? T.End : tokens.kind(last + 1);
   const ends =
     next === T.Semicolon || next === T.Comma || next === T.CloseParen || next === T.Assign || next === T.Sign;
-  return ends && !tokens.is(name, "NULL") && !tokens.is(name, "nullptr") ? name : -1;
+  return ends && !tokens.is(first, "NULL") && !tokens.is(first, "nullptr") ? [first, last] : undefined;
 }
 
-function ownerIn(tokens: Tokens, first: number): number {
-  const name = pathEnd(tokens, first);
-  if (name < 0 || tokens.kind(name + 1) === T.OpenBracket) return name;
-  return name > first ? name - 2 : -1;
+export function afterCast(tokens: Tokens, token: number): number {
+  const close = tokens.kind(token) === T.OpenParen ? tokens.partner(token) : -1;
+  const isType = close === token + 2 || tokens.kind(close - 1) === T.Star;
+  return isType && tokens.kind(close + 1) !== T.Semicolon ? close + 1 : token;
 }
 
-/** For a field, the name before it; otherwise "". */
-export function ownerOf(tokens: Tokens, name: number): string {
-  return tokens.kind(name - 1) === T.Member ? tokens.word(name - 2) : "";
-}
-
-/** Whether it is assigned to, stepped, or has its address taken. */
-export function isChangedAt(tokens: Tokens, name: number): boolean {
-  const after = tokens.kind(name + 1);
+/** Whether the place is assigned to, stepped, or has its address taken. */
+export function isChangedAt(tokens: Tokens, first: number, last = first): boolean {
+  const after = tokens.kind(last + 1);
   if (after === T.Step || after === T.CompoundAssign) return true;
   if (after === T.Member || after === T.OpenBracket) return false;
-  return after === T.Assign || tokens.kind(name - 1) === T.Step || tokens.kind(name - 1) === T.Ampersand;
+  return after === T.Assign || tokens.kind(first - 1) === T.Step || tokens.kind(first - 1) === T.Ampersand;
 }
 
-/** A variable or a field, as far as its last name and the one before tell. */
-export interface Spelling {
-  word: string;
-  owner: string;
+export function isSpeltAt(tokens: Tokens, token: number, spelling: Spelling): boolean {
+  for (let index = 0; index < spelling.length; index++) if (!tokens.is(token + index, spelling[index]!)) return false;
+  return tokens.kind(token - 1) !== T.Member;
 }
 
-export function spellingAt(tokens: Tokens, name: number): Spelling {
-  return { word: tokens.word(name), owner: ownerOf(tokens, name) };
-}
-
-export function isSpelt(tokens: Tokens, token: number, { word, owner }: Spelling): boolean {
-  if (!tokens.is(token, word)) return false;
-  return tokens.kind(token - 1) === T.Member ? tokens.is(token - 2, owner) : owner === "";
-}
-
-/** The first mention from `first` to `last`, or -1. */
-export function findMention(tokens: Tokens, spelling: Spelling, first: number, last: number): number {
-  for (let token = first; token <= last; token++)
-    if (tokens.kind(token) === T.Name && isSpelt(tokens, token, spelling)) return token;
-  return -1;
-}
-
-const mostSpellings = 6;
-
-/** The name, and what the assignments before the token `until` may have made equal to it. */
-export function spellingsOf(tokens: Tokens, name: number, assignments: number[], until: number): Spelling[] {
-  const spellings = [spellingAt(tokens, name)];
-  const add = (found: Spelling): void => {
-    const isNew = !spellings.some(({ word, owner }) => word === found.word && owner === found.owner);
-    if (isNew && spellings.length < mostSpellings) spellings.push(found);
-  };
-  for (const spelling of spellings) {
-    const owner = { word: spelling.owner, owner: "" };
-    for (let index = 0; index < assignments.length && assignments[index]! < until; index += 2) {
-      for (let side = 0; side < 2; side++) {
-        const [one, other] = [assignments[index + side]!, assignments[index + 1 - side]!];
-        if (isSpelt(tokens, one, spelling)) add(spellingAt(tokens, other));
-        else if (owner.word !== "" && isSpelt(tokens, one, owner))
-          add({ word: spelling.word, owner: tokens.word(other) });
-      }
-    }
-  }
-  return spellings;
+/** The first tokens of its mentions from `first` to `last`. */
+export function mentionsOf(tokens: Tokens, spelling: Spelling, first: number, last: number): number[] {
+  const mentions = [];
+  for (let token = first; token <= last; token++) if (isSpeltAt(tokens, token, spelling)) mentions.push(token);
+  return mentions;
 }

@@ -3,6 +3,9 @@
  * analysed, which keeps the cost to a small part of a review.
  */
 
+import { isLoop } from "../flow/branches.js";
+import type { TokenRange } from "../flow/history.js";
+import type { Scopes } from "../meaning/scopes.js";
 import type { SourceFile } from "../source/source-file.js";
 import { splitAtCommas } from "../syntax/ambiguities.js";
 import type { FunctionBody } from "../syntax/function-body.js";
@@ -10,22 +13,13 @@ import type { FunctionExtent } from "../syntax/outline.js";
 import type { Statement } from "../syntax/statements.js";
 import { T } from "../syntax/token-kinds.js";
 import type { Tokens } from "../syntax/tokens.js";
-import {
-  afterIndexes,
-  findMention,
-  isChangedAt,
-  isSpelt,
-  lastNameIn,
-  sourceOf,
-  spellingAt,
-  spellingsOf,
-  targetOf,
-} from "./mentions.js";
-import type { Spelling } from "./mentions.js";
+import { isReadAfter } from "./later-reads.js";
+import { LikelyCopies } from "./likely-copies.js";
+import { afterCast, isChangedAt, mentionsOf, placeIn, type Spelling, spellingOf, targetOf } from "./mentions.js";
 import type { Wrappers } from "./wrappers.js";
 
 export interface Suspects {
-  /** The first tokens of calls that free a pointer which is named again, itself or as a copy. */
+  /** The callees, or `delete`s, that free a pointer which is read again, itself or as a copy. */
   releases: Set<number>;
   /** The first tokens of comparisons between copies. */
   comparisons: Set<number>;
@@ -34,154 +28,153 @@ export interface Suspects {
 }
 
 /** Undefined if there are none. */
-export function suspectsIn(file: SourceFile, extent: FunctionExtent, wrappers: Wrappers): Suspects | undefined {
-  const { tokens } = file;
-  /** The target and the source of each copy so far. */
-  const copies: number[] = [];
-  let suspects: Suspects | undefined;
-  const found = (): Suspects => (suspects ??= { releases: new Set(), comparisons: new Set(), checks: new Map() });
-  const considerRelease = (token: number, name: number, end: number, assigned = -1): void => {
-    if (name < 0) return;
-    const spellings = spellingsOf(tokens, name, copies, token).filter(
-      (each) => assigned < 0 || !isSpelt(tokens, assigned, each),
-    );
-    if (spellings.some((spelling) => isNamedAfter(file.bodyOf(extent), end, spelling))) found().releases.add(token);
-  };
+export function suspectsIn(
+  file: SourceFile,
+  scopes: Scopes,
+  extent: FunctionExtent,
+  wrappers: Wrappers,
+): Suspects | undefined {
+  return new Search(file, scopes, extent, wrappers).run();
+}
 
-  for (let token = extent.body, close = tokens.partner(token); token < close; token++) {
-    const kind = tokens.kind(token);
-    if (kind === T.Assign) {
-      const source = sourceOf(tokens, token);
-      const target = targetOf(tokens, token);
-      if (target >= 0 && source >= 0) copies.push(target, source);
-      const callee = tokens.kind(token + 1) === T.OpenParen ? tokens.after(token + 1) : token + 1;
-      if (target < 0 || tokens.kind(callee) !== T.Name || tokens.kind(callee + 1) !== T.OpenParen) continue;
-      const behaviour = wrappers.behaviourOf(tokens.word(callee));
-      if (behaviour?.kind === "reallocates")
-        considerRelease(callee, argumentName(tokens, callee, behaviour.argument), tokens.partner(callee + 1), target);
-      if (copies.length > 0 && (behaviour?.kind === "allocates" || behaviour?.kind === "reallocates")) {
-        const statement = file.bodyOf(extent).statementAt(token);
-        const check = checkOfAnother(file.bodyOf(extent), statement, target, copies);
-        if (check) found().checks.set(statement, check);
-      }
-    } else if (kind === T.OpenParen) {
-      if (tokens.kind(token - 1) !== T.Name || tokens.kind(tokens.partner(token) + 1) !== T.Semicolon) continue;
-      const before = tokens.kind(token - 2);
-      if (before === T.Assign || before === T.Member || before === T.Name || tokens.kind(token + 1) === T.String)
-        continue;
-      const behaviour = tokens.partner(token) > token + 1 ? wrappers.behaviourOf(tokens.word(token - 1)) : undefined;
-      if (behaviour?.kind !== "frees") continue;
-      const name = argumentName(tokens, token - 1, behaviour.argument);
-      considerRelease(token - 1, name, tokens.partner(token), behaviour.clears ? name : -1);
-    } else if (kind === T.Prefix && tokens.is(token, "delete")) {
-      const first = tokens.kind(token + 1) === T.OpenBracket ? token + 3 : token + 1;
-      const end = tokens.find(T.Semicolon, first, Math.min(close, first + 30));
-      if (end > 0) considerRelease(token, lastNameIn(tokens, first, end - 1), end - 1);
-    } else if (kind === T.Equality && copies.length > 0 && comparesCopies(tokens, token, copies))
-      found().comparisons.add(token - 1);
+class Search {
+  private readonly tokens: Tokens;
+  private suspects: Suspects | undefined;
+  private likelyCopies: LikelyCopies | undefined;
+  /** Each `a` of an `a = b;` so far. */
+  private readonly copied: number[] = [];
+
+  constructor(
+    private readonly file: SourceFile,
+    private readonly scopes: Scopes,
+    private readonly extent: FunctionExtent,
+    private readonly wrappers: Wrappers,
+  ) {
+    this.tokens = file.tokens;
   }
-  return suspects;
-}
 
-function argumentName(tokens: Tokens, callee: number, index: number): number {
-  const range = splitAtCommas(tokens, callee + 2, tokens.partner(callee + 1) - 1)[index];
-  return range ? lastNameIn(tokens, ...range) : -1;
-}
-
-/** Whether, going on from the token, the name comes up again other than to be given a new value. */
-function isNamedAfter(body: FunctionBody, token: number, spelling: Spelling): boolean {
-  const { tokens, root } = body;
-  const readsIn = (first: number, last: number): boolean | undefined => {
-    const mention = findMention(tokens, spelling, first, last);
-    if (mention < 0) return undefined;
-    if (tokens.kind(mention - 1) === T.Ampersand) return false;
-    if (tokens.kind(mention + 1) !== T.Assign || tokens.kind(mention - 1) === T.Star) return true;
-    return findMention(tokens, spelling, mention + 2, tokens.find(T.Semicolon, mention, last)) >= 0;
-  };
-
-  let statement = body.statementAt(token);
-  let reads = statement.kind === "simple" ? undefined : readsIn(token + 1, statement.last);
-  while (reads === undefined) {
-    const { parent, kind } = statement;
-    if (!parent || kind === "return") return false;
-    const next = parent.kind === "block" ? parent.children[statement.position + 1] : undefined;
-    if (kind === "goto") {
-      const label = findLabel(tokens, tokens.word(statement.first + 1), statement.last, root.last);
-      if (label < 0) return false;
-      statement = body.statementAt(label);
-    } else if (kind === "break" || kind === "continue") {
-      statement = parent;
-      while (statement.parent && !isLoop(statement) && !(kind === "break" && statement.kind === "switch"))
-        statement = statement.parent;
-    } else if (next) {
-      statement = next;
-      reads = next.kind === "label" || next.kind === "goto" ? undefined : readsIn(next.first, next.last);
-    } else {
-      statement = parent;
-      if (isLoop(parent) && parent.header >= 0) {
-        // The step runs first, and then the test.
-        const close = tokens.partner(parent.header);
-        const start = Math.max(parent.header, tokens.find(T.Semicolon, parent.header + 1, close));
-        reads = readsIn(Math.max(start, tokens.find(T.Semicolon, start + 1, close)), close) ?? readsIn(start, close);
-      }
+  run(): Suspects | undefined {
+    const { tokens } = this;
+    for (let token = this.extent.body, close = tokens.partner(token); token < close; token++) {
+      const kind = tokens.kind(token);
+      if (kind === T.Assign) this.atAssignment(token);
+      else if (kind === T.Semicolon && tokens.kind(token - 1) === T.CloseParen)
+        this.atCall(tokens.partner(token - 1) - 1);
+      else if (kind === T.Prefix && tokens.is(token, "delete")) this.atDelete(token);
+      else if (kind === T.Equality && this.copied.length > 0) this.atComparison(token);
     }
+    return this.suspects;
   }
-  return reads;
-}
 
-function isLoop({ kind }: Statement): boolean {
-  return kind === "for" || kind === "while" || kind === "do";
-}
-
-function findLabel(tokens: Tokens, word: string, first: number, last: number): number {
-  for (let token = first; token < last; token++)
-    if (tokens.kind(token + 1) === T.Colon && tokens.is(token, word)) return token;
-  return -1;
-}
-
-/** `a == b`, where one was copied from the other or both from a third, and neither has been changed since. */
-function comparesCopies(tokens: Tokens, operator: number, copies: number[]): boolean {
-  const [left, right] = [operator - 1, operator + 1];
-  const isEdge = (kind: number): boolean =>
-    kind === T.OpenParen ||
-    kind === T.CloseParen ||
-    kind === T.And ||
-    kind === T.Or ||
-    kind === T.Return ||
-    kind === T.Semicolon ||
-    kind === T.Question;
-  if (tokens.kind(left) !== T.Name || tokens.kind(right) !== T.Name) return false;
-  if (!isEdge(tokens.kind(left - 1)) || !isEdge(tokens.kind(right + 1))) return false;
-  const spellings = spellingsOf(tokens, left, copies, operator);
-  if (!spellings.slice(1).some((spelling) => isSpelt(tokens, right, spelling))) return false;
-  const sides = [spellingAt(tokens, left), spellingAt(tokens, right)];
-  for (let token = left - 1; token >= copies[0]!; token--) {
-    if (!sides.some((side) => isSpelt(tokens, token, side)) || !isChangedAt(tokens, token)) continue;
-    const source = tokens.kind(token + 1) === T.Assign ? sourceOf(tokens, token + 1) : -1;
-    const isExact =
-      source >= 0 && tokens.kind(afterIndexes(tokens, source)) !== T.Sign && tokens.kind(token + 2) !== T.Ampersand;
-    return isExact && spellings.some((spelling) => isSpelt(tokens, source, spelling));
+  private get body(): FunctionBody {
+    return this.file.bodyOf(this.extent);
   }
-  return false;
+
+  private get copies(): LikelyCopies {
+    return (this.likelyCopies ??= new LikelyCopies(this.body));
+  }
+
+  private get found(): Suspects {
+    return (this.suspects ??= { releases: new Set(), comparisons: new Set(), checks: new Map() });
+  }
+
+  private atAssignment(equals: number): void {
+    const { tokens } = this;
+    const value = afterCast(tokens, equals + 1);
+    if (tokens.kind(value) !== T.Name) return;
+    const next = tokens.kind(value + 1);
+    if ((next === T.Semicolon || next === T.Comma || next === T.Assign) && tokens.kind(equals - 2) !== T.Member)
+      this.copied.push(equals - 1);
+    const behaviour = next === T.OpenParen ? this.wrappers.behaviourOf(tokens.word(value)) : undefined;
+    if (behaviour?.kind !== "allocates" && behaviour?.kind !== "reallocates") return;
+    const place = targetOf(tokens, equals);
+    if (!place) return;
+    const target = spellingOf(tokens, place);
+    this.atAllocation(equals, target);
+    const old = behaviour.kind === "reallocates" && this.argumentOf(value, behaviour.argument);
+    if (old && this.isReadAgain(old, equals, tokens.partner(value + 1), target)) this.found.releases.add(value);
+  }
+
+  private atCall(callee: number): void {
+    const { tokens } = this;
+    const [before, first] = [tokens.kind(callee - 1), tokens.kind(callee + 2)];
+    if (tokens.kind(callee) !== T.Name || before === T.Assign || before === T.Member || before === T.Name) return;
+    if (before === T.Return || first === T.String || first === T.CloseParen) return;
+    const behaviour = this.wrappers.behaviourOf(tokens.word(callee));
+    const place = behaviour?.kind === "frees" && this.argumentOf(callee, behaviour.argument);
+    if (!place) return;
+    const cleared = behaviour.clears ? spellingOf(tokens, place) : undefined;
+    if (this.isReadAgain(place, callee, tokens.partner(callee + 1), cleared)) this.found.releases.add(callee);
+  }
+
+  private atDelete(keyword: number): void {
+    const { tokens } = this;
+    const first = tokens.kind(keyword + 1) === T.OpenBracket ? keyword + 3 : keyword + 1;
+    const end = tokens.find(T.Semicolon, first, Math.min(this.body.root.last, first + 30));
+    const place = end > 0 && placeIn(tokens, first, end - 1);
+    if (place && this.isReadAgain(place, keyword, end - 1)) this.found.releases.add(keyword);
+  }
+
+  private argumentOf(callee: number, index: number): TokenRange | undefined {
+    const range = splitAtCommas(this.tokens, callee + 2, this.tokens.partner(callee + 1) - 1)[index];
+    return range && placeIn(this.tokens, ...range);
+  }
+
+  /** The release runs from `first` to `last`, and gives `assigned` a new value. */
+  private isReadAgain(place: TokenRange, first: number, last: number, assigned?: Spelling): boolean {
+    const own = spellingOf(this.tokens, place);
+    return [own, ...this.copies.of(own, first).map(({ spelling }) => spelling)].some(
+      (spelling) => spelling.join() !== assigned?.join() && isReadAfter(this.body, last, spelling, this.wrappers),
+    );
+  }
+
+  /** `a == b`, where one was copied from the other or both from a third, and neither has been changed since. */
+  private atComparison(operator: number): void {
+    const { tokens } = this;
+    if (tokens.kind(operator - 1) !== T.Name || tokens.kind(operator + 1) !== T.Name) return;
+    if (!isEdge(tokens.kind(operator - 2)) || !isEdge(tokens.kind(operator + 2))) return;
+    const [left, right] = [tokens.word(operator - 1), tokens.word(operator + 1)];
+    if (!/[a-z]/.test(left) || !/[a-z]/.test(right)) return;
+    if (!this.copied.slice(-64).some((name) => tokens.is(name, left) || tokens.is(name, right))) return;
+    const copy = this.copies.of([left], operator).find(({ spelling }) => spelling.join() === right);
+    if (!copy) return;
+    let end = operator;
+    for (let outer: Statement | undefined = this.body.statementAt(operator); outer; outer = outer.parent)
+      if ((isLoop(outer) || outer.kind === "other-compound") && copy.since < outer.children[0]!.first) end = outer.last;
+    const isCopying = (name: number): boolean => name < operator && this.copied.includes(name);
+    const changes = [left, right].flatMap((word) => mentionsOf(tokens, [word], copy.since, end));
+    if (changes.some((name) => isChangedAt(tokens, name) && !isCopying(name))) return;
+    if (this.isLocalPointer(operator - 1) && this.isLocalPointer(operator + 1))
+      this.found.comparisons.add(operator - 1);
+  }
+
+  private isLocalPointer(token: number): boolean {
+    const scope = this.scopes.of(this.extent);
+    const name = this.file.parser.parseOrOpaque(this.tokens, token, token);
+    return scope.localOf(name)?.declaration.reference === false && scope.typeOf(name)?.kind === "pointer";
+  }
+
+  /** An `if (!q)` soon after `p = alloc()`, where `q` has a copy and `p` is not named first. */
+  private atAllocation(equals: number, target: Spelling): void {
+    const { tokens } = this;
+    const allocation = this.body.statementAt(equals);
+    const { parent, position, kind } = allocation;
+    if (kind !== "simple" || parent?.kind !== "block") return;
+    const check = parent.children.slice(position + 1, position + 3).find((next) => next.kind !== "simple");
+    if (check?.kind !== "if" || check.header < 0) return;
+    const close = tokens.partner(check.header);
+    const isNegated = tokens.kind(check.header + 1) === T.Not;
+    if (!isNegated && !(tokens.is(close - 2, "==") && /^(?:NULL|nullptr)$/.test(tokens.word(close - 1)))) return;
+    const place = placeIn(tokens, check.header + (isNegated ? 2 : 1), close - (isNegated ? 1 : 3));
+    if (!place || mentionsOf(tokens, target, allocation.last, check.last).length > 0) return;
+    const tested = spellingOf(tokens, place);
+    if (mentionsOf(tokens, tested, allocation.first, equals).length > 0) return;
+    if (this.copies.of(tested, equals).length > 0) this.found.checks.set(allocation, check);
+  }
 }
 
-/** The `if (!q)` soon after `p = alloc()`, where `q` has a copy and `p` is not tested before it is next assigned. */
-function checkOfAnother(
-  body: FunctionBody,
-  allocation: Statement,
-  target: number,
-  copies: number[],
-): Statement | undefined {
-  const { tokens } = body;
-  const { parent, position, kind } = allocation;
-  if (kind !== "simple" || parent?.kind !== "block") return undefined;
-  const check = parent.children.slice(position + 1, position + 3).find((next) => next.kind !== "simple");
-  if (check?.kind !== "if" || check.header < 0) return undefined;
-  const close = tokens.partner(check.header);
-  const isNegated = tokens.kind(check.header + 1) === T.Not;
-  if (!isNegated && !(tokens.is(close - 2, "==") && /^(?:NULL|nullptr)$/.test(tokens.word(close - 1))))
-    return undefined;
-  const tested = lastNameIn(tokens, check.header + (isNegated ? 2 : 1), close - (isNegated ? 1 : 3));
-  if (tested < 0 || findMention(tokens, spellingAt(tokens, target), allocation.last, check.last) >= 0) return undefined;
-  return spellingsOf(tokens, tested, copies, target).length > 1 ? check : undefined;
+const edges = new Set<number>([T.OpenParen, T.CloseParen, T.And, T.Or, T.Return, T.Semicolon, T.Question, T.Assign]);
+
+function isEdge(kind: number): boolean {
+  return edges.has(kind);
 }
