@@ -1,76 +1,109 @@
-/** Installs the App on a folder of source: how long learning takes, what it stores, and what pushes and reviews cost. */
+/** Grows an organisation by folders of source: how long learning takes, what it stores, what pushes and reviews cost. */
 
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { readdirSync, readFileSync } from "node:fs";
+import { basename, join, relative } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Command, Option } from "commander";
 import { dialectOf } from "../src/core/source/dialect.js";
 import type { Repository } from "../test/fake-github/index.js";
 import { corpusPath } from "./corpora.js";
-import { backEnds, drained, percentile, sourceWith, withDeployment } from "./faults/deployment.js";
+import { backEnds, cpuSeconds, drained, percentile, sourceWith, withDeployment } from "./faults/deployment.js";
 import type { BackEnd, Deployment } from "./faults/deployment.js";
 import { printTable, type Row } from "./tables.js";
 
+const pollSeconds = 6;
+/** Periodic jobs start up to a quarter of their gap late. */
+const auditGapMs = 1500 * pollSeconds;
+
 const program = new Command("bench:training")
-  .argument("[folder]", "inside IFFY_CORPUS", "projects/qemu")
+  .argument("[folders...]", "inside IFFY_CORPUS; each becomes a repository", ["projects/curl", "projects/qemu"])
   .addOption(new Option("--back-ends <names...>").choices(backEnds).default(["embedded", "redis"]))
   .parse();
-const [folder] = program.processedArgs as [string];
-const root = corpusPath(folder);
-const paths = execFileSync("find", [".", "-type", "f"], { cwd: root, encoding: "utf8", maxBuffer: Infinity })
-  .split("\n")
-  .map((path) => path.slice(2))
-  .filter((path) => dialectOf(path))
-  .sort();
-const read = (path: string): Buffer => readFileSync(join(root, path));
+const [folders] = program.processedArgs as [string[]];
 
-const chosen = program.opts<{ backEnds: BackEnd[] }>().backEnds;
-const columns: Record<string, number>[] = [];
-for (const backEnd of chosen) {
-  columns.push(await withDeployment({ backEnd, workers: 1, env: { IFFY_POLL_SECONDS: "86400" } }, measure));
+for (const backEnd of program.opts<{ backEnds: BackEnd[] }>().backEnds) {
+  const columns = await withDeployment(
+    { backEnd, workers: 1, env: { IFFY_POLL_SECONDS: String(pollSeconds) } },
+    async (deployment) => {
+      const small = await deployment.github.createRepository("acme/small", { files: { "lib.c": sourceWith() } });
+      await deployment.github.install("acme");
+      await audited(deployment);
+      const measured: Record<string, number>[] = [];
+      for (const folder of folders) measured.push(await measure(deployment, small, folder));
+      return measured;
+    },
+  );
+  const rows = Object.keys(columns[0]!).map((name): Row => [name, ...columns.map((column) => column[name]!)]);
+  printTable(`On ${backEnd}, added one after another. Times include the fake GitHub's own.`, ["", ...folders], rows);
 }
-const rows = Object.keys(columns[0]!).map((name): Row => [name, ...columns.map((column) => column[name]!)]);
-printTable(`${folder}. Times include the fake GitHub's own.`, ["", ...chosen], rows);
 
-async function measure(deployment: Deployment): Promise<Record<string, number>> {
-  const { github, server, workers } = deployment;
+async function measure(deployment: Deployment, small: Repository, folder: string): Promise<Record<string, number>> {
+  const { github, workers } = deployment;
   const worker = workers[0]!;
-  const small = await github.createRepository("acme/small", { files: { "lib.c": sourceWith() } });
-  await github.install("acme");
-  await drained(server);
-  const before = await timeReviews(small, (count) => count < 10);
+  const files = readSources(corpusPath(folder));
+  const name = `acme/${basename(folder)}`;
+  const large = await github.webhooks.silently(() => github.createRepository(name, { files }));
 
-  const files = Object.fromEntries(paths.map((path) => [path, read(path)]));
-  const large = await github.webhooks.silently(() => github.createRepository("acme/large", { files }));
-  const [startedAt, emptyMb] = [performance.now(), storedMegabytes(deployment)];
+  const reads = (): number[] => [
+    github.calls("repos/download-tarball-archive"),
+    github.calls("git/get-tree") + github.calls("git/get-blob"),
+  ];
+  const [startedAt, emptyMb, calls] = [performance.now(), storedMegabytes(deployment), reads()];
+  const cpu = [cpuSeconds([worker, deployment.postgres])];
   await large.announce();
   const learnt = (): RegExpExecArray | null =>
-    new RegExp(`"repositoryId":${large.id},.*"lines":(\\d+).*repository learnt`).exec(worker.output);
+    new RegExp(`"time":(\\d+).*"repositoryId":${large.id},.*"lines":(\\d+).*repository learnt`).exec(worker.output);
   let peakBytes = 0;
   const during = await timeReviews(small, async () => {
     peakBytes = Math.max(peakBytes, (await worker.metrics())("process_resident_memory_bytes"));
     return !learnt();
   });
-  const seconds = (performance.now() - startedAt) / 1000;
-  const lines = Number(learnt()![1]);
-  await drained(server);
+  const [, endedAt, lines] = learnt()!.map(Number) as [number, number, number];
+  const seconds = (endedAt - performance.timeOrigin - startedAt) / 1000;
+  cpu.push(cpuSeconds([worker, deployment.postgres]));
+  await audited(deployment);
+  cpu.push(cpuSeconds([worker, deployment.postgres]));
+  const [storedMb, downloads] = [
+    storedMegabytes(deployment) - emptyMb,
+    reads().map((count, index) => count - calls[index]!),
+  ];
 
-  const pushes = await timePushes(large, deployment);
+  const pushes = await timePushes(large, files, deployment);
+  await drained(deployment.server);
   const after = await timeReviews(large, (count) => count < 10);
+  await audited(deployment);
   return {
     "Lines learnt": lines,
     "Training, s": Math.round(seconds),
     "Lines a second": Math.round(lines / seconds),
-    "Worker's peak memory, MB": Math.round(peakBytes / 2 ** 20),
-    "Database's growth, MB": storedMegabytes(deployment) - emptyMb,
+    "Training, CPU s of worker and database": Math.round(cpu[1]! - cpu[0]!),
+    "Audit, CPU s": Math.round(cpu[2]! - cpu[1]!),
+    "Worker's peak memory in training, MB": Math.round(peakBytes / 2 ** 20),
+    "Database's growth, MB": storedMb,
+    Tarballs: downloads[0]!,
+    // Each review meanwhile read one blob.
+    "Trees and single blobs": downloads[1]! - during.length,
     "Push of ten files, p50, ms": percentile(pushes, 0.5),
     "Push of ten files, at most, ms": percentile(pushes, 1),
-    "Review before training, p50, ms": percentile(before, 0.5),
     "Review during training, p50, ms": percentile(during, 0.5),
     "Review during training, at most, ms": percentile(during, 1),
     "Review after training, p50, ms": percentile(after, 0.5),
   };
+}
+
+function readSources(root: string): Record<string, Buffer> {
+  const entries = readdirSync(root, { recursive: true, withFileTypes: true });
+  const paths = entries.filter((entry) => entry.isFile()).map((entry) => join(entry.parentPath, entry.name));
+  const sources = paths.filter((path) => dialectOf(path)).sort();
+  return Object.fromEntries(sources.map((path) => [relative(root, path), readFileSync(path)]));
+}
+
+/** Audits follow training by themselves, at the next poll. */
+async function audited({ server }: Deployment): Promise<void> {
+  await drained(server);
+  await sleep(auditGapMs);
+  await drained(server);
 }
 
 /** From webhook to check run. They are clean and far enough apart, so that no write has to wait for another. */
@@ -92,7 +125,12 @@ async function timeReviews(
 }
 
 /** From webhook to the job's end. Each push takes ten files from all over the tree, and drops a tenth of each. */
-async function timePushes(repository: Repository, { github, workers }: Deployment): Promise<number[]> {
+async function timePushes(
+  repository: Repository,
+  files: Record<string, Buffer>,
+  { github, workers }: Deployment,
+): Promise<number[]> {
+  const paths = Object.keys(files);
   const times: number[] = [];
   for (let push = 0; push < 10; push++) {
     const changed = Array.from(
@@ -101,7 +139,7 @@ async function timePushes(repository: Repository, { github, workers }: Deploymen
     );
     const shortened = (bytes: Buffer): Buffer => bytes.subarray(0, bytes.indexOf("\n", Math.floor(bytes.length * 0.9)));
     github.webhooks.hold();
-    await repository.push(Object.fromEntries(changed.map((path) => [path, shortened(read(path))])));
+    await repository.push(Object.fromEntries(changed.map((path) => [path, shortened(files[path]!)])));
     workers[0]!.output = "";
     const startedAt = performance.now();
     await github.webhooks.release();

@@ -1,11 +1,12 @@
 /** iffy as it is deployed: the built command, with its usual waits, beside a fake GitHub. */
 
-import { chmodSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
+import { chmodSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Service, type Environment } from "../../test/app/service.js";
 import { FakeGitHub, type Repository } from "../../test/fake-github/index.js";
+import { sum } from "../tables.js";
 import { startPostgres, startRedis, type Store } from "./stores.js";
 
 /** "postgres" has its queue in the database; "redis" is Postgres and Redis. */
@@ -84,6 +85,22 @@ export async function drained(server: Service, gapMs = 250): Promise<void> {
     const { text } = await server.get("/metrics");
     empty = /^iffy_queue_jobs/m.test(text) && !/^iffy_queue_jobs.* [1-9]\d*$/m.test(text) ? empty + 1 : 0;
   }
+}
+
+/** Used so far by these processes and their children, alive or not. It reads Linux's /proc. */
+export function cpuSeconds(processes: (Service | Store | undefined)[]): number {
+  function ticksOf(pid: string): number {
+    try {
+      const times = readFileSync(`/proc/${pid}/stat`, "utf8").split(") ")[1]!.split(" ").slice(11, 15);
+      const children = readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8").match(/\d+/g) ?? [];
+      return sum(times, Number) + sum(children, ticksOf);
+    } catch (error) {
+      // A child has just ended.
+      if (!existsSync(`/proc/${pid}`)) return 0;
+      throw error;
+    }
+  }
+  return sum(processes, (one) => (one ? ticksOf(String(one.child.pid)) : 0)) / 100;
 }
 
 export function percentile(values: readonly number[], share: number): number {

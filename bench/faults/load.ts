@@ -6,7 +6,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Service } from "../../test/app/service.js";
 import type { PullRequest } from "../../test/fake-github/index.js";
 import { sum } from "../tables.js";
-import { drained, installMany, percentile, sourceWith, withDeployment } from "./deployment.js";
+import { cpuSeconds, drained, installMany, percentile, sourceWith, withDeployment } from "./deployment.js";
 import type { Order, Reply } from "./sender.js";
 
 export interface LoadOptions {
@@ -21,7 +21,7 @@ const installations = 100;
 export function runLoad({ reviews, perSecond, seconds }: LoadOptions): Promise<{ figures: object; failures: object }> {
   // No poll may find the pull requests before their webhooks are sent.
   return withDeployment({ backEnd: "redis", workers: 3, env: { IFFY_POLL_SECONDS: "86400" } }, async (deployment) => {
-    const { github, server, workers } = deployment;
+    const { github, server, workers, postgres, redis } = deployment;
     const repositories = await installMany(github, installations, { "lib.c": sourceWith() });
     await drained(server);
 
@@ -38,7 +38,8 @@ export function runLoad({ reviews, perSecond, seconds }: LoadOptions): Promise<{
     const count = Math.max(reviews, perSecond * seconds);
     const deliveries = Array.from({ length: count }, (_, index) => events[index % events.length]!);
 
-    const cpuBefore = await cpuSeconds(workers);
+    const spent = (): number[] => [workers, [server], [postgres, redis]].map(cpuSeconds);
+    const cpuBefore = spent();
     const startedAt = performance.now();
     const sending = send({ url: github.webhookUrl, secret: github.app.webhookSecret, perSecond, deliveries });
     const samples: Sample[] = [];
@@ -50,7 +51,11 @@ export function runLoad({ reviews, perSecond, seconds }: LoadOptions): Promise<{
     const elapsedSeconds = (performance.now() - startedAt) / 1000;
     const replies = await sending;
     await drained(server);
-    const cpu = (await cpuSeconds(workers)) - cpuBefore;
+    const [ofWorkers, ofServer, ofStores] = spent().map((total, index) => total - cpuBefore[index]!) as [
+      number,
+      number,
+      number,
+    ];
 
     const times = replies.map(({ ms }) => ms);
     const byQuarter = (kind: "resident" | "heap"): string =>
@@ -70,7 +75,9 @@ export function runLoad({ reviews, perSecond, seconds }: LoadOptions): Promise<{
       "Acknowledged in, at most, ms": percentile(times, 1),
       Reviews: done(),
       "Reviews a second": Math.round(done() / elapsedSeconds),
-      "Reviews a second of workers' CPU": Math.round(done() / cpu),
+      "Reviews a second of workers' CPU": Math.round(done() / ofWorkers),
+      "Reviews a second of CPU, with server and stores": Math.round(done() / (ofWorkers + ofServer + ofStores)),
+      "Webhooks a second of the server's CPU": Math.round(replies.length / ofServer),
       "A worker's memory by quarter, MB": byQuarter("resident"),
       "Its heap by quarter, MB": byQuarter("heap"),
     };
@@ -99,10 +106,4 @@ async function memoryOf(workers: Service[]): Promise<Omit<Sample, "reviews">> {
   const all = await Promise.all(workers.map((worker) => worker.metrics()));
   const megabytes = (name: string): number => sum(all, (metric) => metric(name)) / all.length / 2 ** 20;
   return { resident: megabytes("process_resident_memory_bytes"), heap: megabytes("nodejs_heap_size_used_bytes") };
-}
-
-async function cpuSeconds(workers: Service[]): Promise<number> {
-  return sum(await Promise.all(workers.map((worker) => worker.metrics())), (metric) =>
-    metric("process_cpu_seconds_total"),
-  );
 }
