@@ -57,6 +57,8 @@ export function isIgnored(file: SourceFile, condition: Condition): boolean {
   const line = Math.min(first, file.lineAt(condition.tokens.start(condition.keyword)));
   const textOf = (from: number, to: number): string =>
     file.text.slice(file.lineRange(from).start, file.lineRange(to).end);
+  // On one long line with many findings, the expressions below would take quadratic time.
+  if (!textOf(Math.max(1, line - 1), last).includes("iffy-ignore")) return false;
   if (/\/[/*].*iffy-ignore/.test(textOf(line, last).replace(/"(?:\\.|[^"\\\n])*"/g, ""))) return true;
   return line > 1 && /^\s*(?:\/[/*]|\*\s).*iffy-ignore/.test(textOf(line - 1, line - 1));
 }
