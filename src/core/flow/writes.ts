@@ -5,18 +5,19 @@ import { isConstantName, isUnary } from "../syntax/forms.js";
 import { isCloser, T } from "../syntax/token-kinds.js";
 import type { Tokens } from "../syntax/tokens.js";
 import { type Expression, partsOf } from "../syntax/tree.js";
+import { isOutOfReach, mayWriteAlias } from "./aliased-writes.js";
 import type { TokenRange } from "./history.js";
 
 const onlyReports = /log|debug|dbg|trace|print|assert|warn|info|^(?:un)?likely$/i;
 
-/** With `trustsCalls`, a call is taken to change only what it is handed. That is likely, and no proof. */
+/** With `trustsCalls`, only a local is taken to have aliases, and a call to change only what it is handed: no proof. */
 export function mayChange(scope: Scope, expression: Expression, ranges: TokenRange[], trustsCalls = false): boolean {
   const { tokens } = expression;
   const parts = partsOf(expression);
   const words = new Set(
     parts.flatMap((part) => (part.kind === "name" ? part.name : part.kind === "member" ? part.field : [])),
   );
-  const isPrivate = parts.every((part) => isOutOfReach(scope, part));
+  const exposed = parts.filter((part) => (!trustsCalls || scope.localOf(part)) && !isOutOfReach(scope, part));
   const isPlainName = (word: string): boolean =>
     parts.every(
       (part) => part.kind !== "member" && part.kind !== "index" && !isUnary(part, "*") && part.kind !== "call",
@@ -34,20 +35,12 @@ export function mayChange(scope: Scope, expression: Expression, ranges: TokenRan
         )
           return true;
         if (hidesStatements(scope, tokens, token, word)) return true;
-        if (!isPrivate && !trustsCalls && tokens.kind(token + 1) === T.OpenParen) return true;
-      } else if (!isPrivate && !trustsCalls && writesThroughPointer(tokens, token)) return true;
+      } else if (isAssignment(kind)) {
+        if (exposed.length > 0 && mayWriteAlias(scope, tokens, token, exposed)) return true;
+      } else if (exposed.length > 0 && !trustsCalls && runsOtherCode(tokens, token)) return true;
     }
     return false;
   });
-}
-
-/** Only the function's own statements can change it. */
-function isOutOfReach(scope: Scope, part: Expression): boolean {
-  if (part.kind === "member") return part.operator === "." && !scope.isCpp;
-  if (part.kind !== "name") return part.kind !== "index" && part.kind !== "call" && !isUnary(part, "*");
-  const declaration = scope.localOf(part)?.declaration;
-  if (!declaration) return isConstantName(part.name) || part.name === "nullptr";
-  return !declaration.reference && !declaration.qualifiers.includes("static") && !scope.body!.escapes(part.name);
 }
 
 /** `readsThrough`: what the name points to matters as well as the name. */
@@ -124,10 +117,17 @@ function hidesStatements(scope: Scope, tokens: Tokens, token: number, word: stri
   return startsStatement || macros.some(({ text }) => /[^=!<>]=[^=]|\+\+|--|@$/.test(text));
 }
 
-function writesThroughPointer(tokens: Tokens, token: number): boolean {
-  if (!isAssignment(tokens.kind(token))) return false;
-  const lead = tokens.kind(token - 2);
-  return isCloser(tokens.kind(token - 1)) || tokens.kind(token - 1) === T.Step || lead === T.Star;
+/** A call by name or through a pointer, or a C++ operator that runs code or reads into a variable. */
+function runsOtherCode(tokens: Tokens, token: number): boolean {
+  const [before, kind] = [tokens.kind(token - 1), tokens.kind(token)];
+  if (kind !== T.OpenParen)
+    return (
+      kind === T.New ||
+      kind === T.Prefix ||
+      (kind === T.ShiftRight && tokens.language === "cpp" && tokens.kind(token + 1) !== T.Number)
+    );
+  if (before === T.CloseParen) return tokens.kind(tokens.partner(token - 1) + 1) === T.Star;
+  return before === T.Name || before === T.CloseBracket || (before === T.Greater && tokens.language === "cpp");
 }
 
 function isAssignment(kind: number): boolean {
