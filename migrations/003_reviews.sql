@@ -19,13 +19,13 @@ CREATE TABLE findings (
   id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
   repository_id bigint NOT NULL REFERENCES repositories ON DELETE CASCADE,
   pull_number integer,
-  fingerprint text NOT NULL,
+  fingerprint text COLLATE "C" NOT NULL,
   -- The engine's Finding, as last seen, at commit_sha.
   data jsonb NOT NULL,
   commit_sha text NOT NULL,
   -- The confidence that the settings asked for at the time.
   threshold double precision NOT NULL,
-  rule text NOT NULL GENERATED ALWAYS AS (data ->> 'rule') STORED,
+  rule text COLLATE "C" NOT NULL GENERATED ALWAYS AS (data ->> 'rule') STORED,
   path text NOT NULL GENERATED ALWAYS AS (data ->> 'path') STORED,
   confidence double precision NOT NULL GENERATED ALWAYS AS ((data ->> 'confidence')::double precision) STORED,
   -- fixed: the condition changed or went. silenced: by iffy-ignore. withdrawn: still there, but no longer found.
@@ -45,5 +45,7 @@ CREATE TABLE findings (
 );
 
 CREATE INDEX findings_by_fingerprint ON findings (repository_id, fingerprint);
-CREATE INDEX findings_by_confidence ON findings (repository_id, state, confidence DESC, id);
-CREATE INDEX findings_by_age ON findings (repository_id, id DESC);
+-- The dashboard counts, filters and sorts by these alone, and so never reads the wide rows.
+CREATE INDEX findings_for_lists ON findings (repository_id, state, pull_number) INCLUDE (id, confidence, fingerprint, rule, path);
+CREATE INDEX findings_by_age ON findings (repository_id, created_at) INCLUDE (rule, pull_number);
+CREATE INDEX findings_fixed ON findings (repository_id, closed_at) INCLUDE (rule, pull_number) WHERE state = 'fixed';

@@ -12,18 +12,34 @@ CREATE TABLE votes (
   -- Its generation was undone, so it speaks for its own finding only.
   set_aside boolean NOT NULL DEFAULT false,
   created_at timestamptz NOT NULL,
+  -- Copied from the finding, where they never change. Its row is too wide to be read for every vote that is counted.
+  repository_id bigint NOT NULL,
+  fingerprint text COLLATE "C" NOT NULL,
+  rule text COLLATE "C" NOT NULL,
+  pull_number integer,
   UNIQUE NULLS NOT DISTINCT (finding_id, account_id, source, reply_id)
 );
+CREATE INDEX votes_by_fingerprint ON votes (repository_id, fingerprint);
+CREATE INDEX votes_of_people ON votes (repository_id, fingerprint, account_id, id) WHERE account_id IS NOT NULL;
+
+CREATE FUNCTION place_vote() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+  SELECT repository_id, fingerprint, rule, pull_number INTO NEW.repository_id, NEW.fingerprint, NEW.rule, NEW.pull_number
+  FROM findings WHERE id = NEW.finding_id;
+  RETURN NEW;
+END $$;
+
+CREATE TRIGGER place_vote BEFORE INSERT ON votes FOR EACH ROW EXECUTE FUNCTION place_vote();
 
 -- The votes that count: each account's latest on a finding, however often it was reported; a merge only if nobody voted.
 CREATE VIEW standing_votes AS
-SELECT * FROM (
-  SELECT votes.*, repository_id, fingerprint,
-    row_number() OVER (PARTITION BY repository_id, fingerprint, account_id ORDER BY votes.id DESC) AS recency,
-    count(account_id) OVER (PARTITION BY repository_id, fingerprint) AS cast_by_people
-  FROM votes JOIN findings ON findings.id = finding_id
-) ranked
-WHERE recency = 1 AND (account_id IS NOT NULL OR cast_by_people = 0);
+SELECT * FROM votes vote WHERE account_id IS NOT NULL AND NOT EXISTS (
+  SELECT FROM votes WHERE (repository_id, fingerprint, account_id) = (vote.repository_id, vote.fingerprint, vote.account_id)
+    AND account_id IS NOT NULL AND id > vote.id)
+UNION ALL
+SELECT * FROM votes vote WHERE account_id IS NULL AND NOT EXISTS (
+  SELECT FROM votes WHERE (repository_id, fingerprint) = (vote.repository_id, vote.fingerprint)
+    AND (account_id IS NOT NULL OR id > vote.id));
 
 CREATE TABLE comment_polls (
   finding_id bigint PRIMARY KEY REFERENCES findings ON DELETE CASCADE,

@@ -128,18 +128,16 @@ export interface PlacedVote extends ListedVote {
 /** Those of `ids` that have not been taken back. */
 export function readVotes(database: Queryable, repositoryIds: number[], ids: number[]): Promise<PlacedVote[]> {
   return database.query(
-    `SELECT ${voteColumns}, repository_id AS "repositoryId", path, (data ->> 'line')::integer AS line
+    `SELECT ${voteColumns}, vote.repository_id AS "repositoryId", path, (data ->> 'line')::integer AS line
      FROM votes vote JOIN findings ON findings.id = finding_id
-     WHERE vote.id = ANY ($2) AND repository_id = ANY ($1) ORDER BY vote.id DESC`,
+     WHERE vote.id = ANY ($2) AND vote.repository_id = ANY ($1) ORDER BY vote.id DESC`,
     [repositoryIds, ids],
   );
 }
 
 export async function listVoteIds(database: Queryable, repositoryIds: number[]): Promise<Set<number>> {
-  const [row] = await database.query<{ ids: number[] }>(
-    `SELECT to_jsonb(ARRAY(
-       SELECT votes.id FROM votes JOIN findings ON findings.id = finding_id WHERE repository_id = ANY ($1)
-     )) AS ids`,
+  const [row] = await database.query<{ ids: number[] | null }>(
+    "SELECT json_agg(id) AS ids FROM votes WHERE repository_id = ANY ($1)",
     [repositoryIds],
   );
   return new Set(row?.ids);

@@ -129,7 +129,7 @@ export interface Generation {
 
 const generationColumns = `id, audience, number, changes, replay, to_jsonb(new_votes) AS "newVotes",
   to_jsonb(ARRAY(
-    SELECT DISTINCT repository_id FROM votes JOIN findings ON findings.id = finding_id WHERE votes.id = ANY (new_votes)
+    SELECT DISTINCT repository_id FROM votes WHERE votes.id = ANY (new_votes)
   )) AS "newVoteRepositoryIds",
   to_jsonb(repository_ids) AS "repositoryIds", created_at AS "createdAt", undone_by AS "undoneBy"`;
 

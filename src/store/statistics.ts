@@ -3,13 +3,6 @@
 import type { Queryable } from "./database.js";
 import { sourceTests, statusTests, type Source } from "./finding-search.js";
 
-/** `count` stretches of `seconds` each. */
-export interface Periods {
-  start: Date;
-  seconds: number;
-  count: number;
-}
-
 /** What happened to one rule's findings in one period. */
 export interface Activity {
   rule: string;
@@ -20,27 +13,31 @@ export interface Activity {
   notUseful: number;
 }
 
-const periodOf = (time: string): string => `floor((date_part('epoch', ${time}) - $3) / $4)::integer`;
+/** The last period has no end, since another machine's clock may be a little ahead. */
+const periodOf = (time: string): string => `width_bucket(${time}, $3::timestamptz[]) - 1`;
 
-/** A rule and period can come several times, each with a part of the sums. */
-export function listActivity(
+/** `starts` holds the start of each period, in order. A rule and period can come several times, with parts of the sums. */
+export async function listActivity(
   database: Queryable,
   { repositoryIds, source }: { repositoryIds: number[]; source?: Source },
-  periods: Periods,
+  starts: Date[],
 ): Promise<Activity[]> {
-  const ofSource = source ? sourceTests[source] : "true";
-  return database.query(
-    `SELECT rule, ${periodOf("created_at")} AS period, count(*) AS found, 0 AS fixed, 0 AS useful, 0 AS "notUseful"
-     FROM findings WHERE repository_id = ANY ($1) AND ${ofSource} AND created_at >= $2 GROUP BY 1, 2
-     UNION ALL
-     SELECT rule, ${periodOf("closed_at")}, 0, count(*), 0, 0
-     FROM findings WHERE repository_id = ANY ($1) AND ${ofSource} AND state = 'fixed' AND closed_at >= $2 GROUP BY 1, 2
-     UNION ALL
-     SELECT rule, ${periodOf("vote.created_at")}, 0, 0, count(*) FILTER (WHERE useful), count(*) FILTER (WHERE NOT useful)
-     FROM standing_votes vote JOIN findings ON findings.id = finding_id
-     WHERE vote.repository_id = ANY ($1) AND ${ofSource} AND account_id IS NOT NULL AND vote.created_at >= $2 GROUP BY 1, 2`,
-    [repositoryIds, periods.start, periods.start.getTime() / 1000, periods.seconds],
+  const chosen = `repository_id = ANY ($1) AND ${source ? sourceTests[source] : "true"}`;
+  // The embedded database hands over one long value much faster than thousands of rows.
+  const [row] = await database.query<{ activity: Activity[] | null }>(
+    `SELECT json_agg(activity) AS activity FROM (
+       SELECT rule, ${periodOf("created_at")} AS period, count(*) AS found, 0 AS fixed, 0 AS useful, 0 AS "notUseful"
+       FROM findings WHERE ${chosen} AND created_at >= $2 GROUP BY 1, 2
+       UNION ALL
+       SELECT rule, ${periodOf("closed_at")}, 0, count(*), 0, 0
+       FROM findings WHERE ${chosen} AND state = 'fixed' AND closed_at >= $2 GROUP BY 1, 2
+       UNION ALL
+       SELECT rule, ${periodOf("created_at")}, 0, 0, count(*) FILTER (WHERE useful), count(*) FILTER (WHERE NOT useful)
+       FROM standing_votes WHERE ${chosen} AND account_id IS NOT NULL AND created_at >= $2 GROUP BY 1, 2
+     ) AS activity`,
+    [repositoryIds, starts[0], starts.map((start) => start.toISOString())],
   );
+  return row?.activity ?? [];
 }
 
 /** By repository id: the open findings on its default branch. */

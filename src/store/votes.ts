@@ -49,10 +49,7 @@ export async function findCommentedFinding(
 }
 
 export async function deleteReplyVote(database: Queryable, repositoryId: number, replyId: number): Promise<void> {
-  await database.query(
-    "DELETE FROM votes USING findings WHERE findings.id = finding_id AND repository_id = $1 AND reply_id = $2",
-    [repositoryId, replyId],
-  );
+  await database.query("DELETE FROM votes WHERE repository_id = $1 AND reply_id = $2", [repositoryId, replyId]);
 }
 
 /** Records, for each finding reported on a merged pull request, whether its condition was changed first. */
@@ -90,7 +87,7 @@ export async function listTeachingVotes(
     `SELECT vote.id, vote.repository_id AS repository, account_id AS account, login, useful, threshold,
        data AS finding
      FROM standing_votes vote JOIN findings ON findings.id = finding_id
-     WHERE vote.repository_id = ${TEACHING_REPOSITORIES} AND NOT set_aside AND rule <> $3 ORDER BY vote.id`,
+     WHERE vote.repository_id = ${TEACHING_REPOSITORIES} AND NOT set_aside AND vote.rule <> $3 ORDER BY vote.id`,
     [installationId, audience, customRule],
   );
   return rows.map(({ account, login, finding, ...vote }) => ({
@@ -106,11 +103,11 @@ export async function teachingVoteIds(
   installationId: number,
   audience: Audience,
 ): Promise<Set<number>> {
-  const rows = await database.query<{ id: number }>(
-    `SELECT id FROM standing_votes WHERE repository_id = ${TEACHING_REPOSITORIES} AND NOT set_aside`,
+  const [row] = await database.query<{ ids: number[] | null }>(
+    `SELECT json_agg(id) AS ids FROM standing_votes WHERE repository_id = ${TEACHING_REPOSITORIES} AND NOT set_aside`,
     [installationId, audience],
   );
-  return new Set(rows.map(({ id }) => id));
+  return new Set(row?.ids);
 }
 
 /** The findings that someone has voted down. */
@@ -130,7 +127,7 @@ export async function digestVotes(database: Queryable, installationId: number): 
     `SELECT md5(concat(
        (SELECT string_agg(concat(id, is_private), ' ' ORDER BY id) FROM repositories WHERE installation_id = $1),
        string_agg(concat(votes.id, set_aside), ' ' ORDER BY votes.id))) AS digest
-     FROM votes JOIN findings ON findings.id = finding_id JOIN repositories ON repositories.id = repository_id
+     FROM votes JOIN repositories ON repositories.id = repository_id
      WHERE installation_id = $1`,
     [installationId],
   );

@@ -1,5 +1,5 @@
 /** Someone at the dashboard without a browser: cookies are kept, and redirects are left to the test. */
-import type { Harness } from "./harness.js";
+import type { FakeGitHub } from "../fake-github/index.js";
 
 export class Visitor {
   readonly cookies = new Map<string, string>();
@@ -45,7 +45,7 @@ export class Visitor {
   }
 }
 
-export async function signIn({ app, github }: Harness, login: string, next = "/") {
+export async function signIn({ app, github }: { app: { url: string }; github: FakeGitHub }, login: string, next = "/") {
   const callback = `${app.url}/login/callback`;
   if (!github.app.callbackUrls.includes(callback)) github.app.callbackUrls.push(callback);
   const visitor = new Visitor(app.url);

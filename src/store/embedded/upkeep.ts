@@ -21,10 +21,10 @@ export function startUpkeep(query: Query): () => Promise<void> {
 
 /** The thresholds are autovacuum's. The catalogue's tables count too, since each ANALYZE leaves dead rows there. */
 const tablesDue = `
-  SELECT format('%s %s', CASE WHEN is_bloated THEN 'VACUUM (ANALYZE)' ELSE 'ANALYZE' END, relid::regclass) AS command
+  SELECT format('%s %s', CASE WHEN needs_vacuum THEN 'VACUUM (ANALYZE)' ELSE 'ANALYZE' END, relid::regclass) AS command
   FROM pg_stat_all_tables JOIN pg_class ON oid = relid,
-    LATERAL (SELECT n_dead_tup > 50 + 0.2 * reltuples AS is_bloated) AS _
-  WHERE is_bloated OR (n_mod_since_analyze > 50 + 0.5 * reltuples AND schemaname NOT LIKE 'pg\\_%')`;
+    LATERAL (SELECT n_dead_tup > 50 + 0.2 * reltuples OR n_ins_since_vacuum > 1000 + 0.2 * reltuples AS needs_vacuum) AS _
+  WHERE needs_vacuum OR (n_mod_since_analyze > 50 + 0.5 * reltuples AND schemaname NOT LIKE 'pg\\_%')`;
 
 const isLogLong = "SELECT 1 FROM pg_control_checkpoint() WHERE pg_current_wal_lsn() - redo_lsn > 64 * 2 ^ 20";
 

@@ -18,7 +18,7 @@ export function percent(share: number): string {
   return `${Math.round(share * 100)}%`;
 }
 
-export function dayOf(time: Date | number): string {
+export function dayOf(time: Date): string {
   return days.format(time);
 }
 

@@ -3,7 +3,7 @@
 import type { VNode } from "preact";
 import { listAudits } from "../../store/audits.js";
 import { listTrainings } from "../../store/knowledge/trainings.js";
-import { countOpen, listActivity, type Activity, type Periods } from "../../store/statistics.js";
+import { countOpen, listActivity, type Activity } from "../../store/statistics.js";
 import { page, type Reply } from "../pages/reply.js";
 import { BarChart, ShareChart, Sparkline } from "./charts.js";
 import { counted, dayOf, grouped, percent } from "./format.js";
@@ -26,9 +26,9 @@ export async function overviewPage(visit: Visit): Promise<Reply> {
   const repositoryIds = repositories.map(({ id }) => id);
   const range = chosen(fields.range, ranges, "month");
   const source = chosen(fields.source, sources, "") || undefined;
-  const periods = periodsOf(range, context.now());
+  const starts = periodStarts(range, context.now());
   const [activity, open, trainings, audits] = await Promise.all([
-    listActivity(database, { repositoryIds, source }, periods),
+    listActivity(database, { repositoryIds, source }, starts),
     countOpen(database, repositoryIds),
     listTrainings(database, account.installationId),
     listAudits(database, repositoryIds),
@@ -37,8 +37,8 @@ export async function overviewPage(visit: Visit): Promise<Reply> {
     const { id } = repository;
     return { repository, training: trainings.get(id), audit: audits.get(id), open: open.get(id) ?? 0 };
   });
-  const { all, byRule } = trendsOf(activity, periods);
-  const labels = all.found.map((_, at) => dayOf(periods.start.getTime() + at * periods.seconds * 1000));
+  const { all, byRule } = trendsOf(activity, starts.length);
+  const labels = starts.map(dayOf);
   const unit = range === "month" ? "day" : "week";
   const isStarting = progress.some(isUnderWay);
 
@@ -75,7 +75,7 @@ export async function overviewPage(visit: Visit): Promise<Reply> {
           <Figure name="Useful" value={usefulRate(all)} note={`of ${counted(votesIn(all), "vote")}`} />
         </div>
       </div>
-      <Charts trend={all} labels={labels} unit={unit} />
+      {activity.length > 0 && <Charts trend={all} labels={labels} unit={unit} />}
       <Repositories visit={visit} progress={progress} />
       {byRule.length > 0 && <Rules visit={visit} byRule={byRule} source={source} />}
     </Layout>
@@ -84,13 +84,13 @@ export async function overviewPage(visit: Visit): Promise<Reply> {
 }
 
 /** Whole days or weeks, of which the last holds today. Weeks begin on Monday. */
-function periodsOf(range: keyof typeof ranges, now: Date): Periods {
+function periodStarts(range: keyof typeof ranges, now: Date): Date[] {
   const [days, count] = ({ month: [1, 30], quarter: [7, 13], year: [7, 52] } as const)[range];
   const lastDay = Math.floor(now.getTime() / dayMs) - (days === 7 ? (now.getUTCDay() + 6) % 7 : 0);
-  return { start: new Date((lastDay - days * (count - 1)) * dayMs), seconds: (days * dayMs) / 1000, count };
+  return Array.from({ length: count }, (_, at) => new Date((lastDay - days * (count - 1 - at)) * dayMs));
 }
 
-function trendsOf(activity: Activity[], { count }: Periods): { all: Trend; byRule: [string, Trend][] } {
+function trendsOf(activity: Activity[], count: number): { all: Trend; byRule: [string, Trend][] } {
   const zeros = (): number[] => Array<number>(count).fill(0);
   const empty = (): Trend => ({ found: zeros(), fixed: zeros(), useful: zeros(), notUseful: zeros() });
   const all = empty();
@@ -98,10 +98,8 @@ function trendsOf(activity: Activity[], { count }: Periods): { all: Trend; byRul
   for (const row of activity) {
     const own = byRule.get(row.rule) ?? empty();
     byRule.set(row.rule, own);
-    // Another machine's clock may be a little ahead.
-    const at = Math.min(row.period, count - 1);
     for (const measure of Object.keys(all) as Measure[])
-      for (const trend of [all, own]) trend[measure][at]! += row[measure];
+      for (const trend of [all, own]) trend[measure][row.period]! += row[measure];
   }
   return {
     all,
