@@ -85,7 +85,7 @@ interface Row {
 
 function Lines({ label, rows }: { label: string; rows: Row[] }): VNode {
   // Deeply nested code would begin beyond the edge of a phone.
-  const indent = Math.min(...rows.filter(({ text }) => text.trim()).map(({ text }) => indentOf(text)));
+  const indent = sharedIndent(rows.map(({ text }) => text).filter((text) => text.trim()));
   return (
     <pre class="code" role="group" aria-label={label} tabindex={0}>
       <code>
@@ -99,6 +99,12 @@ function Lines({ label, rows }: { label: string; rows: Row[] }): VNode {
       </code>
     </pre>
   );
+}
+
+function sharedIndent([first = "", ...others]: string[]): number {
+  let length = indentOf(first);
+  while (!others.every((text) => text.startsWith(first.slice(0, length)))) length--;
+  return length;
 }
 
 function indentOf(text: string): number {

@@ -2,6 +2,7 @@
 
 import type { VNode } from "preact";
 import { rules } from "../../core/rules/index.js";
+import { dialectOf } from "../../core/source/dialect.js";
 import { castVote } from "../../jobs/feedback/actions.js";
 import { readFindings, type ListedFinding, type Status } from "../../store/finding-search.js";
 import { page, redirect, Refusal, type Reply } from "../pages/reply.js";
@@ -82,8 +83,9 @@ export async function findingPage(visit: Visit): Promise<Reply> {
 }
 
 function Evidence({ visit, listed }: { visit: Visit; listed: ListedFinding }): VNode {
-  const { rule, confidence, ruleConfidence, evidence, example, pattern, condition } = listed.finding;
+  const { rule, confidence, ruleConfidence, evidence, example, pattern, condition, path } = listed.finding;
   const { name: repository, defaultBranch } = repositoryOf(visit, listed);
+  const language = dialectOf(path)?.startsWith("cpp") ? "cpp" : undefined;
   const why = rules.find(({ name }) => name === rule)?.why;
   const facts = {
     Rule: (
@@ -104,7 +106,7 @@ function Evidence({ visit, listed }: { visit: Visit; listed: ListedFinding }): V
       </a>
     ),
     Pattern: (
-      <a href={accountPath(visit.account, "patterns", { repository, condition })}>
+      <a href={accountPath(visit.account, "patterns", { repository, condition, language })}>
         <code>{visible(pattern)}</code>
       </a>
     ),

@@ -33,6 +33,12 @@ export function chosenRepositories({ account, fields }: Visit): VisibleRepositor
   return named;
 }
 
+/** The one that the address names, or else a private one, since those learn from all the others. */
+export function chosenRepository(visit: Visit): VisibleRepository {
+  const repositories = chosenRepositories(visit);
+  return repositories.find(({ isPrivate }) => isPrivate) ?? repositories[0]!;
+}
+
 /** `value` if it is one of the options' keys. */
 export function chosen<Key extends string>(
   value: string | undefined,
@@ -126,7 +132,14 @@ export function Select({ name, label, chosen = "", options }: SelectProps): VNod
 export function RepositorySelect({ visit, offersAll = false }: { visit: Visit; offersAll?: boolean }): VNode {
   const options: SelectProps["options"] = visit.account.repositories.map(({ name }) => [name, name]);
   if (offersAll) options.unshift(["", "All"]);
-  return <Select name="repository" label="Repository" chosen={visit.fields.repository} options={options} />;
+  return (
+    <Select
+      name="repository"
+      label="Repository"
+      chosen={offersAll ? visit.fields.repository : chosenRepository(visit).name}
+      options={options}
+    />
+  );
 }
 
 export function Empty({ title, children }: { title: string; children: ComponentChildren }): VNode {

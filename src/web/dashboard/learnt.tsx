@@ -21,16 +21,7 @@ import { page, redirect, Refusal, type Reply } from "../pages/reply.js";
 import type { VisibleRepository } from "./access.js";
 import { repositoryOf, VoteWords } from "./finding-parts.js";
 import { counted, grouped, Prose, Time, visible } from "./format.js";
-import {
-  chosenRepositories,
-  Empty,
-  Layout,
-  notFound,
-  OwnForm,
-  pageNumberOf,
-  Pager,
-  RepositorySelect,
-} from "./layout.js";
+import { chosenRepository, Empty, Layout, notFound, OwnForm, pageNumberOf, Pager, RepositorySelect } from "./layout.js";
 import type { Visit } from "./layout.js";
 import { accountPath, localPath } from "./paths.js";
 
@@ -40,7 +31,7 @@ const most = { votes: 10, changes: 20, lessonsUnfolded: 8 };
 
 export async function learntPage(visit: Visit): Promise<Reply> {
   const { context, account, fields } = visit;
-  const repository = chosenRepositories(visit)[0]!;
+  const repository = chosenRepository(visit);
   const number = pageNumberOf(fields);
   const paging = {
     limit: pageSize + 1,
@@ -91,7 +82,7 @@ export async function learntPage(visit: Visit): Promise<Reply> {
 }
 
 export async function exportHeuristics(visit: Visit): Promise<Reply> {
-  const repository = chosenRepositories(visit)[0]!;
+  const repository = chosenRepository(visit);
   const { lessons, withheld } = await visibleLessons(visit, repository, await openLessons(visit));
   const heuristics = heuristicsFor(lessons, repository.id);
   for (const fingerprint of await listDismissed(visit.context.database, repository.id))

@@ -12,7 +12,7 @@ import { fetchTallies } from "../../store/knowledge.js";
 import { page, type Reply } from "../pages/reply.js";
 import type { VisibleRepository } from "./access.js";
 import { grouped, percent, Prose, visible } from "./format.js";
-import { chosen, chosenRepositories, Layout, RepositorySelect, Select, Table, type Visit } from "./layout.js";
+import { chosen, chosenRepository, Layout, RepositorySelect, Select, Table, type Visit } from "./layout.js";
 import { accountPath } from "./paths.js";
 
 /** The engine runs on the thread that answers webhooks, so what it is given stays small. */
@@ -24,7 +24,7 @@ const examples = ["lo < x && x < hi", "!count > 5", "flags & MASK == 0", "p != N
 export async function patternsPage(visit: Visit): Promise<Reply> {
   const { account, fields } = visit;
   const { condition } = fields;
-  const repository = chosenRepositories(visit)[0]!;
+  const repository = chosenRepository(visit);
   const language = chosen(fields.language, languages, "c");
   const isTooLong = (condition?.length ?? 0) > longestCondition;
   const explanations = condition && !isTooLong ? await explainPasted(visit, repository, condition, language) : [];
@@ -152,7 +152,7 @@ function Explained({ explanation }: { explanation: Explanation }): VNode {
           {grouped(nearest.count)} times.
         </p>
       ) : (
-        <p class="muted">No much commoner pattern is one small edit away.</p>
+        <p class="muted">No small edit leads to a much more common pattern.</p>
       )}
       <h3>What the rules say</h3>
       {findings.length === 0 && <p class="muted">Nothing.</p>}

@@ -51,12 +51,21 @@ export function Questions({ values, errors = {} }: { values: Fields; errors?: Fi
 interface ConfirmationProps {
   choices: Choices;
   obstacle: Obstacle | undefined;
+  /** The one that this server listens on. */
+  port: number | undefined;
   backUrl: string;
   registrationUrl: string;
   manifest(this: void, hasWebhook: boolean): object;
 }
 
-export function Confirmation({ choices, obstacle, backUrl, registrationUrl, manifest }: ConfirmationProps): VNode {
+export function Confirmation({
+  choices,
+  obstacle,
+  port,
+  backUrl,
+  registrationUrl,
+  manifest,
+}: ConfirmationProps): VNode {
   const { organisation, github, publicUrl } = choices;
   const permissions = Object.entries(readManifest().default_permissions);
   const granted = (level: string): string =>
@@ -82,7 +91,7 @@ export function Confirmation({ choices, obstacle, backUrl, registrationUrl, mani
         <dt>Writes</dt>
         <dd>{granted("write")}</dd>
       </dl>
-      {obstacle && <Unreachable {...obstacle} />}
+      {obstacle && <Unreachable {...obstacle} port={port} />}
       {!obstacle?.isCertain && isUnencrypted(publicUrl) && (
         <p class="callout warning" role="alert">
           <strong>This address is not encrypted.</strong> Anyone on the way can read webhooks and the dashboard, with
@@ -98,15 +107,15 @@ export function Confirmation({ choices, obstacle, backUrl, registrationUrl, mani
   );
 }
 
-function Unreachable({ reason, isCertain }: Obstacle): VNode {
+function Unreachable({ reason, isCertain, port }: Obstacle & Pick<ConfirmationProps, "port">): VNode {
   return (
     <div class="callout warning" role="alert">
       <p>
         <strong>This address {isCertain ? "cannot" : "does not seem to"} receive webhooks.</strong> {reason}
       </p>
+      <p>Enter a public address instead. On a laptop, a tunnel gives you one:</p>
       <p>
-        Enter a public address instead. On a laptop, a tunnel gives you one: run{" "}
-        <code>cloudflared tunnel --url http://localhost:PORT</code> with iffy's port.
+        <code>cloudflared tunnel --url http://localhost:{port}</code>
       </p>
       <p>Or go on without webhooks. iffy then asks GitHub for news at intervals, so reviews come minutes later.</p>
     </div>

@@ -57,6 +57,7 @@ export function createSetup(config: Config, activate: (credentials: Credentials)
       <Confirmation
         choices={choices}
         obstacle={obstacleIn(publicUrl, github) ?? (await probe(`${publicUrl}/setup/ping`, instance))}
+        port={request.socket.localPort}
         backUrl={`/setup?${new URLSearchParams({ token, ...choices }).toString()}`}
         registrationUrl={registrationUrl(github, organisation, state)}
         manifest={(hasWebhook) => manifestFor(choices, returnUrl, hasWebhook)}
