@@ -9,6 +9,7 @@ import {
   isEquality,
   isNull,
   isUnary,
+  lastNameOf,
   orient,
   truthLiteral,
   withoutCasts,
@@ -39,11 +40,23 @@ export function noteConventions(condition: Condition, root: Expression, note: No
   const offset = condition.tokens.start(condition.first);
   for (const { callee, test, fails } of resultTestsOf(condition, root, leaves))
     note(Key.result + callee, fails ? test + FAILS : test, offset);
+  if (condition.kind === "for") noteLength(condition, root, note);
   for (const { test } of leaves) {
     const use = constantUseOf(test);
     if (!use) continue;
     note(Key.constant + use.constant, `${use.operator} ${use.field}`, offset);
     if (use.field !== "") note(Key.family + use.field, familyOf(use.constant), offset);
+  }
+}
+
+/** `for (…; i < p->count; …) use(p->items[i]);` */
+function noteLength({ tokens, first, last }: Condition, root: Expression, note: Note): void {
+  if (!isBinary(root, "<", "<=") || root.left.kind !== "name") return;
+  const count = lastNameOf(root.right);
+  for (let token = last + 4; count && token < last + 40 && tokens.kind(token) !== T.For; token++) {
+    const isIndexedField = tokens.kind(token) === T.OpenBracket && tokens.kind(token - 2) === T.Member;
+    if (isIndexedField && tokens.partner(token) === token + 2 && tokens.is(token + 1, root.left.name))
+      return note(Key.length + tokens.word(token - 1), `${root.operator} ${count}`, tokens.start(first));
   }
 }
 
@@ -141,6 +154,8 @@ export function noteResults({ tokens, outline }: SourceFile, note: Note): void {
 export function resultsOf(tokens: Tokens, { body }: FunctionExtent): string {
   const results = new Set<string>();
   for (let token = body, end = tokens.partner(body); token < end; token++) {
+    // A macro such as `check_or_return(…)` may give other results.
+    if (tokens.kind(token + 1) === T.OpenParen && mayReturn(tokens, token)) return ANY_RESULT;
     if (tokens.kind(token) !== T.Return) continue;
     const isNegative = tokens.is(token + 1, "-");
     const literal = token + (isNegative ? 2 : 1);
@@ -151,6 +166,15 @@ export function resultsOf(tokens: Tokens, { body }: FunctionExtent): string {
       results.add(isNegative ? `-${word}` : word);
     else return ANY_RESULT;
   }
-  // One that always returns the same is a stub for another build.
-  return results.size > 1 && results.size < 6 ? [...results].sort().join(" ") : ANY_RESULT;
+  // One that always returns the same is a stub for another build. One that does not end with 0 is no status: its
+  // callers test `< 0` to be safe.
+  return results.size > 1 && results.size < 6 && tokens.is(tokens.partner(body) - 2, "0")
+    ? [...results].sort().join(" ")
+    : ANY_RESULT;
+}
+
+function mayReturn(tokens: Tokens, name: number): boolean {
+  const before = tokens.kind(name - 1);
+  const startsStatement = before === T.Semicolon || before === T.OpenBrace || before === T.CloseBrace;
+  return startsStatement && tokens.kind(name) === T.Name && /return|^[A-Z_\d]+$/.test(tokens.word(name));
 }

@@ -17,6 +17,8 @@ export const Key = {
   family: "family:",
   /** Values are how a constant is used: `& field` or `== field`. */
   constant: "constant:",
+  /** Values are how loops that index a field are bounded: `< count` or `<= last`. */
+  length: "length:",
   /** Values are the numbers that a function's definition returns. */
   returns: "returns:",
   /** Values are the text of macros, enumerators and declarations outside any struct. */

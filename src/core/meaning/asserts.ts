@@ -6,12 +6,10 @@ import type { Names } from "./names.js";
 /** The condition as it is reviewed: a test handed to a macro that checks it is an assertion, and any other is none. */
 export function asReviewed(condition: Condition, names: Names): Condition | undefined {
   if (condition.kind !== "argument") return condition;
-  return checksArgument(condition.tokens.word(condition.keyword), names, 0)
-    ? { ...condition, kind: "assert" }
-    : undefined;
+  return checksArgument(condition.tokens.word(condition.keyword), names) ? { ...condition, kind: "assert" } : undefined;
 }
 
-function checksArgument(name: string, names: Names, depth: number): boolean {
+function checksArgument(name: string, names: Names, depth = 0): boolean {
   return names.definitionsOf(name).some((definition) => {
     const parameter = definition.kind === "macro" ? definition.parameters?.[0] : undefined;
     if (definition.kind !== "macro" || !parameter || !/^\w+$/.test(parameter)) return false;

@@ -1,7 +1,7 @@
 /** Whether running an expression twice gives the same value, and changes nothing. */
 
-import { isConstantName, lastNameOf, withoutHints } from "../syntax/forms.js";
-import { type Call, type Expression, partsOf } from "../syntax/tree.js";
+import { isConstantName, isUnary, lastNameOf, withoutHints } from "../syntax/forms.js";
+import { type Call, type Expression, isSame, partsOf } from "../syntax/tree.js";
 import { wordsOf } from "../syntax/words.js";
 import type { Scope } from "./scope.js";
 
@@ -14,7 +14,7 @@ const accessorWords = new Set("get type kind name value data begin end front bac
 /** Each call of one of these may give something new. */
 const changingWords = new Set(
   [
-    "next read pop take consume parse skip accept match try lock wait poll set clear and inc dec alloc new create",
+    "add append push write put next read pop take consume parse skip accept match try lock wait poll set clear and inc dec alloc new create",
     "char byte bytes bit bits line token word time tick ticks clock random rand key event input reg status state",
     "busy ready done running alive pending locked atomic once u ue se int uint be le id",
   ].flatMap((line) => line.split(" ")),
@@ -53,6 +53,16 @@ export function isQuery(call: Call): boolean {
   if (withoutHints(call) !== call) return true;
   const name = lastNameOf(call.callee) ?? "";
   if (standardQuery.test(name) || /cmpi?$/.test(name)) return true;
+  // `add(total, n, &total)`
+  if (
+    call.args.some(
+      (argument) =>
+        isUnary(argument, "&") &&
+        argument.operand.kind === "name" &&
+        call.args.some((other) => isSame(other, argument.operand)),
+    )
+  )
+    return false;
   const words = wordsOf(name).map((word) => word.toLowerCase());
   if (words.some((word) => changingWords.has(word))) return false;
   const isAccessor = call.callee.kind === "member" && name !== "get" && accessorWords.has(words[0] ?? "");

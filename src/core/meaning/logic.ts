@@ -130,6 +130,8 @@ class Reader {
     if (bound.kind === "string") return true;
     if (bound.kind !== "name" || this.scope.localOf(bound)) return false;
     const kind = this.scope.typeOf(bound)?.kind;
+    const body = this.scope.macroOf(bound)?.body;
+    if (body && !looksConstant(body)) return false;
     const isEnumerator = this.scope.definitionsOf(bound).some((definition) => definition.kind === "enumerator");
     return isEnumerator || kind === "function" || looksConstant(bound) || /::[A-Z]\w*$/.test(bound.name);
   }

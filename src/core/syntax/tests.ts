@@ -83,7 +83,8 @@ export function accessesBy(at: Expression): Access[] {
   if (isUnary(at, "*")) return [{ pointer: at.operand, at }];
   if (at.kind !== "call" || !readsArguments.test(functionNameOf(at) ?? "")) return [];
   const isBounded = /^str(?:n|ing)/.test(functionNameOf(at)!) && at.args.length > 1;
-  return isBounded ? [] : at.args.map((pointer) => ({ pointer, at }));
+  const pointers = isBounded ? [] : functionNameOf(at)!.endsWith("chr") ? at.args.slice(0, 1) : at.args;
+  return pointers.map((pointer) => ({ pointer, at }));
 }
 
 /** The accesses that happen whenever the expression runs. `isMacro` tells whose arguments may not run at all. */

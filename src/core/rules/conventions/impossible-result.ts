@@ -22,6 +22,7 @@ export const impossibleResult: Rule = {
       "static int finish(int n) { if (n) return -1; return 0; }\n\nfinish(x) < 0",
       "static int stub(int n) { return 0; }\n\nstub(x) < 0",
       "static int pass(int n) { if (n) return n; return 0; }\n\npass(x) < 0",
+      "static int found(int n) { if (!n) return 0; return 1; }\n\nfound(x) < 0",
     ],
   },
   check(site) {
@@ -67,6 +68,9 @@ function knownResults(
       : knowledge.lookup(Key.returns + name).filter((tally) => tally.scope === "repository");
   const values = new Set([...own.map((extent) => resultsOf(file.tokens, extent)), ...stored.map(({ value }) => value)]);
   const [only] = values;
+  // In another top folder, it may be another program's function of the same name.
+  const topFolder = (path = ""): string => path.slice(0, path.indexOf("/") + 1);
+  if (stored.some(({ example }) => topFolder(example?.path) !== topFolder(file.path))) return undefined;
   if (only === undefined || values.size > 1 || only === ANY_RESULT || own.some(({ owner }) => owner !== ""))
     return undefined;
   return { results: only.split(" "), ...(stored[0]?.example && { example: stored[0].example }) };

@@ -1,3 +1,4 @@
+import { leaves } from "../../flow/branches.js";
 import type { Site } from "../../judging/site.js";
 import { FAILS, ownTallies, type ResultTest, resultTestsOf } from "../../knowledge/conventions.js";
 import { Key } from "../../knowledge/keys.js";
@@ -18,7 +19,12 @@ export const resultConvention: Rule = {
       "if (insert(set, key) < 0) return -1;",
       "p = lookup(key);\nif (!p) return -1;",
     ],
-    clean: ["if (attach(dev)) goto fail;", "if (attach(dev) == 0) count++;", "if (insert(set, key)) count++;"],
+    clean: [
+      "if (attach(dev)) goto fail;",
+      "if (attach(dev) == 0) count++;",
+      "if (insert(set, key)) count++;",
+      'if (insert(set, key)) { warn("should fail"); return -1; }',
+    ],
   },
   check(site) {
     const { condition, root } = site;
@@ -46,8 +52,9 @@ const isNonZeroFailure = (test: string): boolean =>
   test === `!= 0${FAILS}` || (isSignTest(test) && test.endsWith(FAILS));
 const isSentinelTest = (test: string): boolean => /^!?IS_ERR|^[!=]= \w*(?:INVALID|FAILED|BAD)/.test(test);
 
+const inverted = "Here success is taken for failure, and failure for success.";
+
 function departuresOf({ test, fails }: ResultTest): Departure[] {
-  const inverted = "Here success is taken for failure, and failure for success.";
   const departures: Departure[] = [];
   if (test === "== 0" || test === "!= 0")
     departures.push({
@@ -86,11 +93,11 @@ function departure(own: ResultTest, site: Site): Report | undefined {
     const [count, dissent] = [sum(agreeing), Math.max(1, sum(tallies.filter(({ value }) => against(value))))];
     if (count < 3 || dissent > 1 + count / 40) continue;
     const typical = agreeing.reduce((one, other) => (other.count > one.count ? other : one));
-    const isTestedAgain = isRetested(own, site);
+    const isDoubtful = isRetested(own, site) || (consequence === inverted && mayWantFailure(own, site));
     const isWide = typical.files > 1 && count >= 0.6 * sum(tallies);
     return {
       at: own.outcome.test,
-      confidence: isTestedAgain ? 0.3 : !isWide || count < 6 ? 0.55 : 0.84,
+      confidence: isDoubtful ? 0.3 : !isWide || count < 6 ? 0.55 : 0.84,
       headline: `Elsewhere ${quote(`${own.callee}()`)} reports failure ${convention}.`,
       consequence,
       evidence: `tested that way (${quote(typical.value.replace(FAILS, ""))}) in ${count} of ${count + dissent} places`,
@@ -108,4 +115,13 @@ function isRetested({ outcome }: ResultTest, { body, statement }: Site): boolean
   const next = statement!.children[1] ?? statement!.parent?.children[statement!.position + 1];
   const last = next?.kind === "if" ? tokens.partner(next.header) : -1;
   return next !== undefined && body.mentionsBetween(tokens.word(subject.last), next.first, last).length > 0;
+}
+
+const asking = /find|look_?up|search|get|resolve|exist|match|test|check|open|stat$|access|ioctl|ferror|^is|_is_|has/i;
+
+/** A name that must be free, or a call that a test expects to fail. */
+function mayWantFailure({ callee }: ResultTest, { statement, condition: { tokens }, file }: Site): boolean {
+  const branch = statement?.children[0];
+  if (!branch || !leaves(tokens, branch) || asking.test(callee) || /test/i.test(file.path)) return true;
+  return /succe|already|twice|exist|expect|should/i.test(tokens.spell(branch.first, branch.last));
 }

@@ -1,5 +1,6 @@
 import { isComparison, isJunction, isNull, isZero, looksConstant, truthLiteral } from "../../syntax/forms.js";
 import { withOperator } from "../../syntax/rewrite.js";
+import { leavesOf } from "../../syntax/tests.js";
 import { quote, type Rule } from "../rule.js";
 
 export const assignmentForComparison: Rule = {
@@ -40,7 +41,9 @@ export const assignmentForComparison: Rule = {
       // `ready && (seen = 1)` and `a || (p = NULL)` set a value on the way.
       const isFlag =
         isZero(value) || isNull(value) || truthLiteral(value) !== undefined || site.scope.valueOf(value) === 1n;
-      const isOnTheWay = parent !== undefined && isJunction(parent) && parent.right === part;
+      const isOnTheWay =
+        (parent !== undefined && isJunction(parent) && parent.right === part) ||
+        !leavesOf({ test: site.root, truth: true }).some(({ test }) => test === part);
       const consequence = `The test then depends only on ${quote(right)}.`;
       return {
         ...report,

@@ -15,6 +15,8 @@ export const chainedComparison: Rule = {
   checkPart(part, { scope }) {
     if (!isComparison(part) || !isComparison(part.left) || isTruthValued(scope, part.right)) return undefined;
     const { left: inner, right, operator } = part;
+    // A template's call, in a header that was read as C.
+    if (inner.operator === "<" && operator === ">" && inner.parens === 0 && right.parens > 0) return undefined;
     const value = scope.valueOf(right);
     const isBit = right.kind === "number" && (value === 0n || value === 1n);
     if (

@@ -1,14 +1,6 @@
 import type { Site } from "../../judging/site.js";
 import { isConfiguration } from "../../meaning/truth.js";
-import {
-  isComparison,
-  isConstantName,
-  isEquality,
-  isJunction,
-  looksConstant,
-  operandsOf,
-  orient,
-} from "../../syntax/forms.js";
+import { isComparison, isConstantName, isEquality, isJunction, looksConstant, orient } from "../../syntax/forms.js";
 import { type Expression, outerTextOf, textOf } from "../../syntax/tree.js";
 import { wordsOf } from "../../syntax/words.js";
 import { quote, type Rule } from "../rule.js";
@@ -26,6 +18,7 @@ export const constantOperand: Rule = {
       'assert("bad state");',
       'assert(x || "text");',
       "name = 80 ? a : b;",
+      "if (event == EVENT_READ) load();\nelse if (EVENT_WRITE) store();",
     ],
     clean: [
       "c == 'y' || c == 'Y'",
@@ -44,13 +37,19 @@ export const constantOperand: Rule = {
     if (parent && !isJunction(parent)) return undefined;
     if (part.kind === "string") {
       if (parent?.operator === "&&" || !site.body || /^[a-z_]+\(/i.test(part.text)) return undefined;
+      // A macro named like an assertion may take the text that it expects.
+      const callee = condition.tokens.word(condition.keyword);
+      const isOwnMacro =
+        condition.kind === "assert" &&
+        scope.names.definitionsOf(callee).some((each) => each.kind === "macro" && /cmp/.test(each.text));
+      if (isOwnMacro) return undefined;
       const headline = `${quote(part)} is an address, so ${condition.kind === "assert" ? "the assertion never fails" : "this is always true"}.`;
       // `x || "why"` in an assertion may be a way to write a remark.
       return { at: part, confidence: 0.88, headline };
     }
     const value = scope.valueOf(part);
     if (part.kind === "number" && (value === undefined || value <= 1n)) return undefined;
-    const sibling = parent && comparisonBeside(part, parent.operator, site);
+    const sibling = alike(part, parent ? comparisonBeside(part, parent.operator, site) : testBefore(site), site);
     const isAlone = !parent && condition.kind !== "assert" && !condition.tokens.is(condition.keyword + 1, "constexpr");
     if (!sibling && (!isAlone || (!isLiteral && !isPlainConstant(part, site)))) return undefined;
     const truth = value === undefined ? "a constant" : `always ${value !== 0n}`;
@@ -81,12 +80,21 @@ function isPlainConstant(name: Expression, { scope, body }: Site): boolean {
   return definition?.kind === "enumerator" && !/value|enable/i.test(textOf(name));
 }
 
-/** A neighbouring `x == OTHER` whose constant is of the same family. */
-function comparisonBeside(part: Expression, operator: string, site: Site): ReturnType<typeof orient> | undefined {
-  let chain = site.parentOf(part)!;
-  for (let outer; (outer = site.parentOf(chain)) && isJunction(outer) && outer.operator === operator;) chain = outer;
-  const operands = operandsOf(chain, operator);
-  const previous = operands.slice(0, operands.indexOf(part)).findLast(isComparison);
+function comparisonBeside(part: Expression, operator: string, site: Site): Expression | undefined {
+  const { operands } = site.chains.find(
+    (chain) => chain.junction.operator === operator && chain.operands.includes(part),
+  )!;
+  return operands.slice(0, operands.indexOf(part)).findLast(isComparison);
+}
+
+/** What the `if` before this `else if` tests. */
+function testBefore({ statement, body, condition }: Site): Expression | undefined {
+  const isLink = condition.kind === "if" && statement?.position === 1 && statement.parent?.kind === "if";
+  return isLink ? body!.expressionOf(statement.parent!) : undefined;
+}
+
+/** The neighbouring `x == OTHER`, if its constant is of the same family. */
+function alike(part: Expression, previous: Expression | undefined, site: Site): ReturnType<typeof orient> | undefined {
   if (!previous || !isEquality(previous)) return undefined;
   const comparison = orient(previous);
   const { bound } = comparison;

@@ -1,6 +1,7 @@
 import { previousOf } from "../../flow/branches.js";
 import type { Site } from "../../judging/site.js";
-import { isJunction, operandsOf } from "../../syntax/forms.js";
+import { isEquality, isJunction, operandsOf } from "../../syntax/forms.js";
+import type { Statement } from "../../syntax/statements.js";
 import { T } from "../../syntax/token-kinds.js";
 import type { Tokens } from "../../syntax/tokens.js";
 import { relationOf } from "../../syntax/tests.js";
@@ -26,6 +27,8 @@ export const copyPasteSlip: Rule = {
       "a.cols == b.rows",
       "x < minX || x > maxX",
       "if (n > max) max = n;\nif (n < min) min = n;",
+      "r1.x1 == r2.x1 && r1.x2 == r2.x2",
+      "s[++i] < '1' || s[i] > '9'",
     ],
   },
   check(site) {
@@ -56,6 +59,8 @@ interface Slip {
   expected: string;
   /** How many other names were changed in that way. */
   changed: number;
+  /** Other names and literals that differ. */
+  otherChanges: number;
 }
 
 /** The one name in `copy` that keeps a word which is otherwise swapped for its counterpart throughout. */
@@ -66,12 +71,14 @@ function slipIn(tokens: Tokens, model: Stretch, copy: Stretch): Slip | undefined
     if (tokens.kind(model.first + at) !== tokens.kind(copy.first + at)) return undefined;
   const swaps: [string, string][] = [];
   const kept: number[] = [];
+  let otherChanges = 0;
   for (let at = 0; at <= length; at++) {
     const [old, now] = [tokens.word(model.first + at), tokens.word(copy.first + at)];
-    if (tokens.kind(copy.first + at) !== T.Name) continue;
-    const swap = old === now ? undefined : swappedWord(old, now);
+    const isName = tokens.kind(copy.first + at) === T.Name;
+    const swap = old === now || !isName ? undefined : swappedWord(old, now);
     if (swap && areCounterparts(...swap) && !/^[A-Z_\d]{3,}$/.test(now)) swaps.push(swap);
-    else if (old === now) kept.push(copy.first + at);
+    else if (old !== now) otherChanges++;
+    else if (isName) kept.push(copy.first + at);
   }
   const [from, to] = (swaps[0] ?? []).map((word) => word.toLowerCase());
   if (!from || swaps.some((swap) => swap[0].toLowerCase() !== from || swap[1].toLowerCase() !== to)) return undefined;
@@ -82,7 +89,9 @@ function slipIn(tokens: Tokens, model: Stretch, copy: Stretch): Slip | undefined
   const expected = wordsOf(tokens.word(token))
     .map((word) => (word.toLowerCase() === from ? cased(word) : word))
     .join("");
-  return { token, expected, changed: swaps.length };
+  // A model that has both names already pairs them on purpose.
+  for (let at = model.first; at <= model.last; at++) if (tokens.is(at, expected)) return undefined;
+  return { token, expected, changed: swaps.length, otherChanges };
 }
 
 function amongOperands(model: Expression, copy: Expression, operands: Expression[], site: Site): Report | undefined {
@@ -97,19 +106,24 @@ function amongOperands(model: Expression, copy: Expression, operands: Expression
   // All the pairings may be listed: `a.x == b.x || a.y == b.x || a.y == b.y`.
   if (operands.some((each) => tokens.canonical(each.first, each.last) === repaired)) return undefined;
   const isMatched =
-    copy.kind === "binary" &&
-    model.kind === "binary" &&
+    isEquality(copy) &&
+    isEquality(model) &&
     tokens.word(model.left.last) === tokens.word(model.right.last) &&
     model.left.kind === "member";
   const third = operands.filter((each) => each.last - each.first === copy.last - copy.first).length > 2;
-  return reportOf(slip, site, isMatched || slip.changed > 1 ? (third ? 0.92 : 0.85) : 0.5, textOf(model));
+  return reportOf(
+    slip,
+    site,
+    (isMatched || slip.changed > 1) && slip.otherChanges === 0 ? (third ? 0.92 : 0.85) : 0.5,
+    textOf(model),
+  );
 }
 
 function amongStatements(site: Site): Report | undefined {
   const { condition, file } = site;
   const statement = site.statement!;
   const isChained = statement.parent?.kind === "if" && statement.position === 1;
-  const model = isChained ? statement.parent : previousOf(statement);
+  const model = isChained ? statement.parent : twinOf(statement);
   if (model?.kind !== "if" || !model.children[0] || !statement.children[0]) return undefined;
   const upToElse = ({ first, children }: typeof statement): Stretch => ({ first, last: children[0]!.last });
   const slip = slipIn(condition.tokens, upToElse(model), upToElse(statement));
@@ -119,6 +133,14 @@ function amongStatements(site: Site): Report | undefined {
   const modelText = condition.tokens.spell(model.first, condition.tokens.partner(model.header));
   const report = reportOf(slip, site, slip.changed > 2 || isSameName ? 0.85 : 0.55, modelText);
   return { ...report, evidence: `it parallels line ${file.lineAt(condition.tokens.start(model.first))}` };
+}
+
+/** The statement before, or the one in the same place in the `if` before the one around it. */
+function twinOf(statement: Statement): Statement | undefined {
+  const previous = previousOf(statement);
+  const outer = statement.parent?.parent;
+  if (previous?.kind === "if" || outer?.kind !== "if") return previous;
+  return previousOf(outer)?.children[statement.parent!.position]?.children[statement.position];
 }
 
 function exists({ token, expected }: Slip, { scope, body, condition }: Site): boolean {
@@ -157,7 +179,8 @@ function splitRange(one: Expression, other: Expression, operator: string): Repor
     first.kind !== "index" ||
     second.kind !== "index" ||
     keyOf(first.object) !== keyOf(second.object) ||
-    keyOf(first) === keyOf(second)
+    keyOf(first) === keyOf(second) ||
+    first.index.kind === "update"
   )
     return undefined;
   if (

@@ -80,8 +80,12 @@ function mismatch(
     return type?.kind === "pointer" && scope.resolve(type.to)?.kind === "function";
   };
   const name = tokens.word(used);
-  const isCalled = tokens.kind(used + 1) === T.OpenParen && isFunctionPointer(tested.last) && isFunctionPointer(used);
-  const isWholeValue = isValue && used - length === first && used === last && areCounterpartNames(tested.field, name);
+  const isCalled =
+    tokens.kind(used + 1) === T.OpenParen &&
+    isFunctionPointer(tested.last) &&
+    (!scope.isCpp || isFunctionPointer(used));
+  const isWholeValue =
+    isValue && used - length === first && used === last && name !== "first" && areCounterpartNames(tested.field, name);
   if (!isCalled && !isWholeValue) return undefined;
   return {
     at: tested,

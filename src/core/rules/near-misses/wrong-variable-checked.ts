@@ -23,6 +23,7 @@ export const wrongVariableChecked: Rule = {
       "a = malloc(4);\nb = malloc(8);\nif (!a || !b) return;",
       "a = malloc(4);\nb = malloc(8);\nif (!a) return;",
       "int err;\nif (err) return;\np = load(&err);\nif (err) return;",
+      "if (errno) return;\nn = strtol(s, 0, 10);\nif (errno) return;",
     ],
   },
   check(site) {
@@ -31,8 +32,9 @@ export const wrongVariableChecked: Rule = {
     const { subject: tested, bound } = relationOf({ test: root, truth: true });
     const subject =
       tested.kind === "call" && tested.args.length === 1 && /^IS_ERR/.test(textOf(tested)) ? tested.args[0]! : tested;
+    // A call may set a global, such as `errno`.
     const previous =
-      (subject.kind === "name" || subject.kind === "member") &&
+      (site.scope.localOf(subject) !== undefined || subject.kind === "member") &&
       (!bound || looksConstant(bound)) &&
       previousOf(site.statement!);
     if (!previous || previous.kind !== "simple" || condition.tokens.crossesDirective(previous.first, condition.first))

@@ -25,6 +25,7 @@ export const contradictoryTests: Rule = {
       "x > 0 && x < 1",
       "n == 0 && refill(&n) && n > 0",
       "n == -1 && n > 5",
+      "#define RN (op >> 8)\n#define RM (op >> 4)\n\nreg != RN || reg != RM",
     ],
   },
   check(site) {

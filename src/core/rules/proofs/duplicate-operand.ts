@@ -17,6 +17,7 @@ export const duplicateOperand: Rule = {
       "n && refill(&n) && n",
       "e == EAGAIN || e == EWOULDBLOCK",
       "volatile int v = get();\nif (v && v) act();",
+      "grow_size(n, 2, &n) || grow_size(n, 2, &n)",
     ],
   },
   checkPart(part, site) {

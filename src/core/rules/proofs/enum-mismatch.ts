@@ -13,7 +13,7 @@ export const enumMismatch: Rule = {
       "enum color { RED, BLUE };\nenum { LAST = 1 };\n\nenum color c = get();\nif (c == LAST) act();",
     ],
   },
-  checkPart(part, { scope }) {
+  checkPart(part, { scope, file }) {
     if (!isEquality(part)) return undefined;
     const { subject, bound } = orient(part);
     if (bound.kind !== "name" || !looksConstant(bound) || looksConstant(subject) || subject.kind === "cast")
@@ -27,9 +27,12 @@ export const enumMismatch: Rule = {
       definition.value?.kind !== "number" &&
       scope.valueOf(bound) !== undefined &&
       /[a-z]{2}|[A-Z]{2}/.test(definition.value?.tokens.text ?? "");
+    // A macro in the list of the file's own enum may define the constant a second time.
+    const isOwn = (tag: string): boolean => file.outline.enumerations.some((each) => each.tag === tag);
+    const mayBeListed = isOwn(type.name) && !isOwn(definition.tag);
     return {
       at: part,
-      confidence: isBorrowed ? 0.4 : 0.85,
+      confidence: isBorrowed || mayBeListed ? 0.4 : 0.85,
       headline: `${quote(subject)} is a ${quote(type.name)}, but ${quote(bound)} belongs to ${quote(definition.tag)}.`,
     };
   },

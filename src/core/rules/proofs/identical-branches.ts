@@ -32,11 +32,12 @@ export const identicalBranches: Rule = {
     const hasRemark = /\/[/*]/.test(
       tokens.text.slice(tokens.end(site.root.last), site.file.lineRange(site.file.lineAt(tokens.end(other[1]))).end),
     );
+    const start = site.root.first - site.root.parens;
     const endsChain =
-      tokens.is(site.condition.keyword - 1, "else") || tokens.is(site.root.first - site.root.parens - 1, ":");
+      tokens.is(site.condition.keyword - 1, "else") || tokens.is(start - (tokens.is(start - 1, "(") ? 2 : 1), ":");
     return {
       at: site.root,
-      confidence: hasRemark || endsChain ? 0.5 : 0.88,
+      confidence: hasRemark || endsChain || !site.body ? 0.5 : 0.82,
       headline: `Both branches are the same, so ${quote(site.root)} makes no difference.`,
     };
   },

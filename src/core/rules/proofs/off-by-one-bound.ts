@@ -2,6 +2,8 @@ import { leaves, statementsOf } from "../../flow/branches.js";
 import { storeOf } from "../../flow/facts.js";
 import type { TokenRange } from "../../flow/history.js";
 import type { Site } from "../../judging/site.js";
+import { ownTallies } from "../../knowledge/conventions.js";
+import { Key } from "../../knowledge/keys.js";
 import { countedArray, lengthOf } from "../../meaning/constants.js";
 import { isStandardString } from "../../meaning/typing.js";
 import {
@@ -26,12 +28,15 @@ export const offByOneBound: Rule = {
   why: "The last element is at the length less one, so the access that the check guards can be one past the end.",
   evidence: "proof",
   examples: {
+    habit: "for (i = 0; i < db->used; i++) act(db->rows[i]);\nfor (i = 0; i <= db->nslots; i++) act(db->slots[i]);",
     flagged: [
       "int v[8];\nfor (i = 0; i <= 8; i++) v[i] = 0;",
       "int v[MAX];\nif (i > MAX) return;\nv[i] = 0;",
       "std::vector<int> v;\nif (i > v.size()) return;\nact(v[i]);",
       "char b[128];\nif (n > sizeof(b)) n = sizeof(b);\nb[n] = 0;",
       "if (i > s->formats_num) return;\nact(s->formats[i]);",
+      "if (n > db->used) return;\nact(db->rows[n]);",
+      "int v[MAX];\nif (i > MAX || i < 0) return;\nv[i] = 0;",
     ],
     clean: [
       "int v[8];\nfor (i = 0; i < 8; i++) v[i] = 0;",
@@ -39,6 +44,7 @@ export const offByOneBound: Rule = {
       "char b[8];\nif (n > sizeof b) return;\nmemcpy(b, s, n);",
       "int v[8];\nif (i > 8) return;\nv[i - 1] = 0;",
       "int v[8];\nif (i > 8) return;\nend = &v[i];",
+      "if (n > db->nslots) return;\nact(db->slots[n]);",
     ],
   },
   check(site) {
@@ -74,12 +80,13 @@ function overrun(bound: Bound, site: Site): Report | undefined {
   const index = plain.kind === "update" && plain.prefix ? plain.operand : plain;
   if ((index.kind !== "name" && index.kind !== "member") || looksConstant(index)) return undefined;
   for (const array of arraysIndexedBy(index, regionsOf(bound, index, site), site)) {
-    const confidence = reach(array, bound, site);
+    const { confidence, ...evidence } = learntReach(array, bound, site) ?? { confidence: reach(array, bound, site) };
     if (confidence === 0) continue;
     const last = isInclusive ? quote(limit) : `${site.scope.valueOf(limit)! - 1n}`;
     return {
       at: test,
       confidence,
+      ...evidence,
       headline: `This lets ${quote(index)} reach ${last}, which is past the end of ${quote(array)}.`,
       consequence: `Line ${site.lineOf(array)} then uses ${quote(`${textOf(array)}[${textOf(index)}]`)}.`,
       ...(isInclusive &&
@@ -87,6 +94,35 @@ function overrun(bound: Bound, site: Site): Report | undefined {
     };
   }
   return undefined;
+}
+
+/** What the repository's loops show about an array whose length is not declared. */
+function learntReach(
+  array: Expression,
+  { limit, isInclusive }: Bound,
+  { scope, knowledge, condition }: Site,
+): Pick<Report, "confidence" | "evidence" | "example"> | undefined {
+  const [name, count] = [lastNameOf(array), lastNameOf(limit)];
+  const element = scope.typeOf(array) && scope.pointee(scope.typeOf(array)!);
+  // A text has its NUL at its length.
+  if (
+    !name ||
+    !count ||
+    !isInclusive ||
+    array.kind !== "member" ||
+    (element?.kind === "integer" && element.mostBits <= 16)
+  )
+    return undefined;
+  if (lengthOf(scope, array) !== undefined && scope.valueOf(limit) !== undefined) return undefined;
+  const tallies = ownTallies(knowledge, Key.length + name);
+  const [below, upTo] = ["<", "<="].map((operator) => tallies.find(({ value }) => value === `${operator} ${count}`));
+  if ((upTo?.count ?? 0) > (condition.kind === "for" ? 1 : 0)) return { confidence: 0 };
+  if (!below || below.count < 2) return undefined;
+  return {
+    confidence: condition.kind === "if" && below.count > 2 ? 0.85 : 0.6,
+    evidence: `${below.count} loops over ${quote(name)} stop below ${quote(count)}`,
+    ...(below.example && { example: below.example }),
+  };
 }
 
 /** How sure it is that the limit is the array's length, or more. */
@@ -185,6 +221,9 @@ function* arraysIndexedBy(index: Expression, regions: TokenRange[], { body, file
       after === T.Step ||
       before === T.Step ||
       before === T.Ampersand;
+    // A test for a negative index leaves the upper bound as it is.
+    const isLowerBound = isLogical(after) && (tokens.is(last + 2, "0") || tokens.is(last + 2, "-"));
+    if (isLowerBound && !isChanged) continue;
     if (isChanged || isLogical(after) || isLogical(before) || tokens.kind(first - 2) === T.Switch) return;
   }
 }

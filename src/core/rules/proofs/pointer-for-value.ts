@@ -140,6 +140,7 @@ function missingNegation(pointer: Name, site: Site): Report | undefined {
     !branch ||
     !leaves(root.tokens, branch) ||
     scope.localOf(pointer)!.statement ||
+    body!.mentionsOf(pointer.name).some((token) => root.tokens.is(token + 1, "=")) ||
     body!.escapes(pointer.name)
   )
     return undefined;

@@ -3,6 +3,7 @@ import { isRepeatable } from "../../meaning/effects.js";
 import { canHoldTogether } from "../../meaning/logic.js";
 import { looksConstant } from "../../syntax/forms.js";
 import { relationOf, zeroTestOf } from "../../syntax/tests.js";
+import { isSame } from "../../syntax/tree.js";
 import { quote, type Rule } from "../rule.js";
 
 export const settledByEarlierTest: Rule = {
@@ -11,10 +12,7 @@ export const settledByEarlierTest: Rule = {
   why: "Its branch is dead code. Often it was meant to test something else, or an assignment before it is missing.",
   evidence: "proof",
   examples: {
-    flagged: [
-      "int n = get();\nif (n < 4) return;\nif (n == 2) act();",
-      "int n = get();\nif (n > 4) { if (n == 3) act(); }",
-    ],
+    flagged: ["int w = get(), h = get();\nif (w > 80) return;\nif (w > 80) clip(h);"],
     clean: [
       "int n = get();\nif (!n) return;\nn = get();\nif (!n) return;",
       "if (!ready) { lock(); if (ready) act(); }",
@@ -34,11 +32,14 @@ export const settledByEarlierTest: Rule = {
       const guard = guards.findLast((each) => !canHoldTogether(scope, [each, outcome], "free"));
       if (!guard || !canHoldTogether(scope, [outcome], "free") || looksConstant(relationOf(outcome).subject)) continue;
       const hasDeadCode = truth || condition.kind === "ternary" || site.statement!.children.length > 1;
-      // A second null check is a common, harmless precaution.
-      const isPrecaution = zeroTestOf(outcome) !== undefined;
+      // Code that checks again, to be safe, is harmless. A copy of the test beside it was meant to differ.
+      const { statement } = site;
+      const isCopy =
+        isSame(scope.body!.expressionOf(guard.statement)!, root) && guard.statement.parent === statement!.parent;
+      const isNear = isCopy && statement!.position - guard.statement.position <= 4 && !zeroTestOf(outcome);
       return {
         at: root,
-        confidence: !hasDeadCode ? 0.4 : isPrecaution ? 0.7 : 0.85,
+        confidence: !hasDeadCode ? 0.4 : isNear ? 0.85 : 0.6,
         headline: `${quote(root)} is always ${!truth} here.`,
         consequence: `Line ${site.lineOf(guard.test)} has already found ${quote(guard.test)} to be ${guard.truth}, and nothing has changed it since.`,
       };

@@ -1,4 +1,4 @@
-import { isEquality } from "../../syntax/forms.js";
+import { isEquality, isNull, isZero } from "../../syntax/forms.js";
 import { textOf } from "../../syntax/tree.js";
 import { quote, type Rule } from "../rule.js";
 
@@ -9,7 +9,12 @@ export const stringAddressCompare: Rule = {
   evidence: "proof",
   examples: {
     flagged: ['argv[1] == "-v"', "char a[4], b[4];\nif (a == b) act();"],
-    clean: ['std::string s;\nif (s == "-v") act();', "s == empty_string", "char a[4], *p = get();\nif (p != a) act();"],
+    clean: [
+      'std::string s;\nif (s == "-v") act();',
+      "s == empty_string",
+      "char a[4], *p = get();\nif (p != a) act();",
+      'assert("unreachable" == NULL);',
+    ],
   },
   checkPart(part, site) {
     if (!isEquality(part)) return undefined;
@@ -27,7 +32,13 @@ export const stringAddressCompare: Rule = {
     }
     const kind = site.scope.typeOf(value)?.kind;
     // `"x"sv` has a type of its own.
-    if (!textOf(literal).endsWith('"') || (site.isCpp && kind !== "pointer" && kind !== "array") || !site.body)
+    if (
+      !textOf(literal).endsWith('"') ||
+      isNull(value) ||
+      isZero(value) ||
+      (site.isCpp && kind !== "pointer" && kind !== "array") ||
+      !site.body
+    )
       return undefined;
     return {
       at: part,

@@ -35,7 +35,7 @@ export const unsignedBelowZero: Rule = {
       const [one, other] = [subject.left, subject.right].map(outerTextOf);
       return {
         at: part,
-        confidence: subject.right.kind === "number" ? 0.6 : 0.84,
+        confidence: subject.right.kind === "number" || operator === ">" ? 0.55 : 0.8,
         headline: `${quote(subject)} is unsigned, so it wraps round when ${quote(subject.right)} is the larger.`,
         consequence: `This is the same as ${quote(`${one} ${operator === ">" ? "!=" : "=="} ${other}`)}.`,
         ...(subject.left.kind !== "binary" && { fix: `${one} ${operator} ${other}` }),
@@ -46,7 +46,7 @@ export const unsignedBelowZero: Rule = {
     const isLoop = kind === "for" || kind === "while" || kind === "do";
     const consequence = isLoop
       ? "It cannot end the loop."
-      : source !== subject && source.kind === "call"
+      : source !== subject && source.kind === "call" && !isUnsigned(site.scope.typeOf(source))
         ? `A negative result of ${quote(`${outerTextOf(source.callee)}()`)} is missed.`
         : undefined;
     return {
@@ -54,9 +54,11 @@ export const unsignedBelowZero: Rule = {
       confidence:
         hasUpperBound(part, subject, site) || kind === "assert"
           ? 0.45
-          : consequence || isBinary(subject, "-")
+          : consequence || isBinary(source, "-")
             ? 0.94
-            : 0.82,
+            : source.kind === "call"
+              ? 0.8
+              : 0.65,
       headline: `${quote(assignedOrSelf(subject))} is unsigned, so ${quote(part)} is always ${operator === ">="}.`,
       ...(consequence && { consequence }),
     };

@@ -1,5 +1,6 @@
 import { guardsOn } from "../../flow/facts.js";
 import type { Site } from "../../judging/site.js";
+import { lengthOf } from "../../meaning/constants.js";
 import { isRepeatable, mayBeMacro } from "../../meaning/effects.js";
 import { isComparison, isEquality, isUnary, looksConstant, mirrored, opposite } from "../../syntax/forms.js";
 import { replacing, rewrite } from "../../syntax/rewrite.js";
@@ -13,18 +14,15 @@ export const useBeforeGuard: Rule = {
   why: "`&&` and `||` run from left to right, so the read has already happened when the guard is reached.",
   evidence: "proof",
   examples: {
-    flagged: [
-      "p->n && p",
-      "while (v[i] && i < n) i++;",
-      "while (isspace(*end) && end > start) --end;",
-      "p->n == 0 || !p",
-    ],
+    flagged: ["p->n && p", "while (v[i].used && i < n) i++;", "while (s[i] == '/' && i >= 0) i--;", "p->n == 0 || !p"],
     clean: [
       "p && p->n",
       "p->next && p != head",
       "while (i < n && v[i]) i++;",
       "for (i = 0; i < n; i++) if (v[i] == 0 && i < n - 1) act();",
       "&p->m != q && p",
+      "while (*s && s < end) s++;",
+      'strchr("abc", *s) && *s != 0',
     ],
   },
   check(site) {
@@ -76,6 +74,19 @@ function lateNullCheck(use: Expression, guard: Expression, truth: boolean, { sco
   };
 }
 
+/** The byte at the end of a text is usually there, as its NUL. The element at the end of any other array is not. */
+function isPastElements(read: Expression, limit: Expression, use: Expression, { scope }: Site): boolean {
+  if (read.kind !== "index") return false;
+  const length = lengthOf(scope, read.object);
+  const value = scope.valueOf(limit);
+  if (length !== undefined && value !== undefined) return value >= length;
+  const type = scope.typeOf(read);
+  const isText = type
+    ? type.kind === "integer" && type.mostBits <= 16
+    : !partsOf(use).some(({ kind }) => kind === "member");
+  return limit.kind !== "number" && (!isText || (limit.kind === "name" && looksConstant(limit)));
+}
+
 function lateBound(use: Expression, guard: Expression, truth: boolean, site: Site): LateGuard | undefined {
   if (!isComparison(guard) || isEquality(guard)) return undefined;
   const isLoop = site.condition.kind === "while" || site.condition.kind === "for" || site.condition.kind === "do";
@@ -93,7 +104,8 @@ function lateBound(use: Expression, guard: Expression, truth: boolean, site: Sit
       operator === "<" ? limit.kind !== "binary" : operator === ">=" || (operator === ">" && read.kind === "unary");
     if (!reachesEdge || operator === "<=") continue;
     const isBounded = guardsOn(site, subject, true).length > 0;
-    const confidence = !isLoop || isBounded ? 0.35 : limit.kind === "number" && operator === "<" ? 0.6 : 0.82;
+    const confidence =
+      !isLoop || isBounded ? 0.35 : operator === ">=" || isPastElements(read, limit, use, site) ? 0.86 : 0.5;
     return { subject, read, confidence, consequence: "On the last pass that read is out of range." };
   }
   return undefined;

@@ -1,10 +1,12 @@
 import { handlesFailure } from "../../flow/branches.js";
 import { sourceOf } from "../../flow/facts.js";
 import type { Site } from "../../judging/site.js";
+import { ownTallies } from "../../knowledge/conventions.js";
+import { Key } from "../../knowledge/keys.js";
 import { isStandardString } from "../../meaning/typing.js";
-import { functionNameOf, isNull, withoutCasts } from "../../syntax/forms.js";
-import { leavesOf, type Outcome, type Relation, relationOf } from "../../syntax/tests.js";
-import { type Call, isSame, textOf } from "../../syntax/tree.js";
+import { functionNameOf, isNull, lastNameOf, withoutCasts } from "../../syntax/forms.js";
+import { assignedOrSelf, leavesOf, type Outcome, type Relation, relationOf } from "../../syntax/tests.js";
+import { type Call, type Expression, isSame, textOf } from "../../syntax/tree.js";
 import { quote, type Report, type Rule } from "../rule.js";
 
 export const wrongResultTest: Rule = {
@@ -21,6 +23,7 @@ export const wrongResultTest: Rule = {
       'std::string s;\nif (s.find("x")) act();',
       "fread(b, size, 1, f) != size",
       'snprintf(b, sizeof(b), "%s", s) > sizeof(b)',
+      "int open_log(const char *path);\n\nint log_fd = open_log(path);\nif (!log_fd) return;",
     ],
     clean: [
       "strcmp(a, b)",
@@ -29,6 +32,7 @@ export const wrongResultTest: Rule = {
       'std::string s;\nif (s.find("x") == 0) act();',
       "fread(b, 1, size, f) != size",
       "static int open(const char *path, int mode) { return 0; }\n\n!open(path, 1)",
+      "int fd = open(path, O_RDONLY);\nassert(fd > 0);",
     ],
   },
   check(site) {
@@ -37,7 +41,13 @@ export const wrongResultTest: Rule = {
       const relation = relationOf(outcome);
       const call = withoutCasts(sourceOf(site, relation.subject));
       const report = call.kind === "call" && misreading(call, relation, outcome, site);
-      if (report) return { at: outcome.test, ...report };
+      // A stricter assertion than need be does no harm.
+      if (report)
+        return {
+          at: outcome.test,
+          ...report,
+          ...(site.condition.kind === "assert" && report.confidence < 0.9 && { confidence: 0.5 }),
+        };
     }
     return undefined;
   },
@@ -67,6 +77,23 @@ const sentinels: [RegExp, string][] = [
   [/^(?:CreateFile|FindFirstFile|CreateNamedPipe)[AW]?$|^CreateToolhelp32Snapshot$/, "INVALID_HANDLE_VALUE"],
 ];
 
+/** A standard function, or a wrapper that takes `open()`'s flags or whose `int` goes to a variable named `fd`. */
+function givesDescriptor(call: Call, subject: Expression, { scope, knowledge }: Site): boolean {
+  const name = functionNameOf(call) ?? "";
+  if (descriptors.has(name)) return call.args.length >= descriptors.get(name)!;
+  const variable = assignedOrSelf(subject);
+  if (
+    !/(?:^|_)fd$/.test(lastNameOf(variable) ?? "") &&
+    !call.args.some((each) => /^O_(?:RDONLY|WRONLY|RDWR)\b/.test(textOf(each)))
+  )
+    return false;
+  const type = scope.typeOf(call);
+  if (type?.kind !== "integer" || !type.signed || (variable === call && !/open/.test(name))) return false;
+  // Other callers may show that it reports failure with 0.
+  const dissent = ownTallies(knowledge, Key.result + name).filter(({ value }) => /^(?:[!=]=|<=|>) 0/.test(value));
+  return dissent.reduce((total, { count }) => total + count, 0) <= 1;
+}
+
 function misreading(call: Call, relation: Relation, outcome: Outcome, site: Site): Omit<Report, "at"> | undefined {
   const { scope } = site;
   const { operator, bound } = relation;
@@ -83,15 +110,16 @@ function misreading(call: Call, relation: Relation, outcome: Outcome, site: Site
       return undefined;
     // `!s.find(x)` is a way to test for a prefix.
     return {
-      confidence: outcome.truth ? 0.8 : 0.4,
+      confidence: outcome.truth && !site.condition.declares ? 0.8 : 0.4,
       headline: "`find()` gives a position, or `npos` when there is no match.",
       consequence: "This is true unless the match is at the very start.",
     };
   }
   const name = functionNameOf(call) ?? "";
   const called = quote(`${name}()`);
+  const isStandard = descriptors.has(name) || errorNumbers.test(name) || name.startsWith("mmap");
   const isOwn = (): boolean =>
-    site.file.outline.functions.some((extent) => extent.name === name) ||
+    (isStandard && site.file.outline.functions.some((extent) => extent.name === name)) ||
     (site.isCpp &&
       Boolean(site.body?.extent.owner) &&
       !textOf(callee).startsWith("::") &&
@@ -104,7 +132,7 @@ function misreading(call: Call, relation: Relation, outcome: Outcome, site: Site
       headline: `${called} may return any ${value > 0n ? "positive" : "negative"} number, not just ${value}.`,
     };
   if (
-    args.length >= (descriptors.get(name) ?? Infinity) &&
+    givesDescriptor(call, relation.subject, site) &&
     value === 0n &&
     operator !== "<" &&
     operator !== ">=" &&
