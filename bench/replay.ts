@@ -2,11 +2,12 @@
 
 import { Command } from "commander";
 import { failedResult } from "../src/github/check-result.js";
+import { listTrainings } from "../src/store/knowledge/trainings.js";
 import { startHarness } from "../test/app/harness.js";
 import { excerpt } from "./excerpt.js";
 import { percentile } from "./faults/deployment.js";
 import { chooseHistory, type Choice } from "./replay/history.js";
-import { replay, type Replayed } from "./replay/replay.js";
+import { type Organisation, replay, type Replayed } from "./replay/replay.js";
 import { printTable, sum } from "./tables.js";
 
 const options = new Command("bench:replay")
@@ -15,21 +16,22 @@ const options = new Command("bench:replay")
   .option("--commits <count>", "how many commits", Number, 200)
   .option("--refactorings", "only commits whose subjects call them refactorings")
   .option("--settings <yaml>", "the organisation's iffy.yml, such as 'confidence: 0.5'")
+  .option("--beside <folders...>", "folders of the corpus that the organisation also holds, such as debian/linux")
   .option("--comments", "print every comment, with its code")
   .option("--check-runs", "print every check run that has something to list")
   .parse()
-  .opts<Choice & { settings?: string; comments?: true; checkRuns?: true }>();
+  .opts<Choice & Organisation & { comments?: true; checkRuns?: true }>();
 
 const history = chooseHistory(options);
 const harness = await startHarness();
 try {
   const results: Replayed[] = [];
-  for await (const result of replay(harness, history, options.settings)) {
+  for await (const result of replay(harness, history, options)) {
     results.push(result);
     if (options.comments) await printComments(result);
     if (options.checkRuns) printCheckRun(result);
   }
-  printSummary(results);
+  printSummary(results, await linesLearnt());
 } finally {
   await harness.app.close();
 }
@@ -46,7 +48,12 @@ function printCheckRun({ commit, pull }: Replayed): void {
   if (text) console.log(`\n=== ${commit.sha.slice(0, 10)} (${commit.subject})\n${title}\n\n${summary}\n\n${text}`);
 }
 
-function printSummary(results: Replayed[]): void {
+async function linesLearnt(): Promise<number> {
+  const trainings = await listTrainings(harness.app.database, harness.github.installations[0]!.id);
+  return sum([...trainings.values()], ({ lines }) => lines);
+}
+
+function printSummary(results: Replayed[], lines: number): void {
   const withSource = results.filter(({ sourceFiles }) => sourceFiles > 0);
   const commented = results.filter(({ pull }) => pull.comments.length > 0);
   const comments = sum(results, ({ pull }) => pull.comments.length);
@@ -60,6 +67,7 @@ function printSummary(results: Replayed[]): void {
     `${history.name}, ${history.commits[0]!.sha.slice(0, 10)} to ${history.commits.at(-1)!.sha.slice(0, 10)}`,
     ["", "Count"],
     [
+      ["Lines learnt", lines],
       ["Pull requests", results.length],
       ["With C or C++", withSource.length],
       ["With a comment", commented.length],
@@ -74,7 +82,7 @@ function printSummary(results: Replayed[]): void {
     [
       ["Webhook to review, ms", ...percentiles(results.map(({ ms }) => ms))],
       ["The same, with C or C++", ...percentiles(withSource.map(({ ms }) => ms))],
-      ["The same, with a comment", ...percentiles(commented.map(({ ms }) => ms))],
+      ...(commented.length > 0 ? [["The same, with a comment", ...percentiles(commented.map(({ ms }) => ms))]] : []),
       ["CPU time, ms", ...percentiles(results.map(({ cpuMs }) => cpuMs))],
       ["API calls", ...percentiles(results.map(({ calls }) => calls))],
       ["C and C++ files", ...percentiles(results.map(({ sourceFiles }) => sourceFiles))],

@@ -1,13 +1,11 @@
 /** Grows an organisation by folders of source: how long learning takes, what it stores, what pushes and reviews cost. */
 
 import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
-import { basename, join, relative } from "node:path";
+import { basename, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Command, Option } from "commander";
-import { dialectOf } from "../src/core/source/dialect.js";
 import type { Repository } from "../test/fake-github/index.js";
-import { corpusPath } from "./corpora.js";
+import { corpusPath, readSources } from "./corpora.js";
 import { backEnds, cpuSeconds, drained, percentile, sourceWith, withDeployment } from "./faults/deployment.js";
 import type { BackEnd, Deployment } from "./faults/deployment.js";
 import { printTable, type Row } from "./tables.js";
@@ -90,13 +88,6 @@ async function measure(deployment: Deployment, small: Repository, folder: string
     "Review during training, at most, ms": percentile(during, 1),
     "Review after training, p50, ms": percentile(after, 0.5),
   };
-}
-
-function readSources(root: string): Record<string, Buffer> {
-  const entries = readdirSync(root, { recursive: true, withFileTypes: true });
-  const paths = entries.filter((entry) => entry.isFile()).map((entry) => join(entry.parentPath, entry.name));
-  const sources = paths.filter((path) => dialectOf(path)).sort();
-  return Object.fromEntries(sources.map((path) => [relative(root, path), readFileSync(path)]));
 }
 
 /** Audits follow training by themselves, at the next poll. */

@@ -4,6 +4,7 @@ import { dialectOf } from "../../src/core/source/dialect.js";
 import type { Harness } from "../../test/app/harness.js";
 import type { PullRequest } from "../../test/fake-github/pull-request.js";
 import type { Repository } from "../../test/fake-github/repository.js";
+import { corpusPath, readSources } from "../corpora.js";
 import type { Commit, History } from "./history.js";
 
 export interface Replayed {
@@ -19,7 +20,19 @@ export interface Replayed {
 
 const trainingTimeoutMs = 3_600_000;
 
-export async function* replay(harness: Harness, history: History, settings?: string): AsyncGenerator<Replayed> {
+export interface Organisation {
+  /** Its `iffy.yml`. */
+  settings?: string;
+  /** Folders of the corpus, which become its other repositories. */
+  beside?: string[];
+}
+
+export async function* replay(
+  harness: Harness,
+  history: History,
+  organisation: Organisation = {},
+): AsyncGenerator<Replayed> {
+  const { settings, beside = [] } = organisation;
   const { app, github } = harness;
   // Months of pull requests pass in minutes.
   Object.assign(github.limits, { core: 1e9, contentPerMinute: 1e9, contentPerHour: 1e9 });
@@ -28,6 +41,12 @@ export async function* replay(harness: Harness, history: History, settings?: str
   const owner = repository.owner.login;
   if (settings) await github.createRepository(`${owner}/.github`, { files: { ".github/iffy.yml": settings } });
   await github.install(owner);
+  for (const folder of beside) {
+    await github.createRepository(`${owner}/${folder.replaceAll("/", "-")}`, {
+      files: readSources(corpusPath(folder)),
+    });
+    await app.idle(trainingTimeoutMs);
+  }
 
   for (const commit of history.commits) {
     if (repository.head() !== commit.parent) await repository.pushCommit(commit.parent);

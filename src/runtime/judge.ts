@@ -34,8 +34,17 @@ export class Judge {
   private readonly anyTurn = pLimit(threads);
   /** Keeps a thread free for small pull requests. */
   private readonly largeTurn = pLimit(threads - 1);
+  private warming: Promise<unknown> | undefined;
 
   constructor(private readonly options: JudgeOptions) {}
+
+  /** Starts a thread before the first review needs it. If that fails, the review will meet the failure again. */
+  warmUp(): void {
+    this.warming = this.takeThread().then(
+      (thread) => this.idle.add(thread),
+      () => {},
+    );
+  }
 
   async review(change: Change, fetchTallies: FetchTallies): Promise<Verdict> {
     const run = (files: Change["files"]): Promise<Verdict> => this.runInTurn({ ...change, files }, fetchTallies);
@@ -55,6 +64,7 @@ export class Judge {
 
   /** For when no review is running. */
   async close(): Promise<void> {
+    await this.warming;
     await Promise.all([...this.idle].map((thread) => thread.terminate()));
   }
 
@@ -73,8 +83,8 @@ export class Judge {
     try {
       let answer = await ask(thread, change, limitMs);
       while ("keys" in answer) answer = await ask(thread, await fetchTallies(answer.keys), limitMs);
-      // An idle thread would hold on to the memory that a large change took.
-      if (bytes <= largeBytes) this.idle.add(thread);
+      // An idle thread would hold on to the memory that a huge change took, but a new one starts slowly.
+      if (bytes <= 4 * largeBytes) this.idle.add(thread);
       return answer.verdict;
     } finally {
       if (!this.idle.has(thread)) await thread.terminate();
@@ -82,6 +92,7 @@ export class Judge {
   }
 
   private async takeThread(): Promise<Worker> {
+    await this.warming;
     for (const thread of this.idle) if (this.idle.delete(thread)) return thread;
     const file = this.options.threadFile ?? packagePath("dist/runtime/judge-thread.js");
     const thread = new Worker(file, { resourceLimits: { maxOldGenerationSizeMb: 2048 } });

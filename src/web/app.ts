@@ -79,7 +79,10 @@ export async function startApp({ config, log, serves, workers, now = () => new D
         const webhooks = await webhookRoute(context, queues);
         routes.splice(0, routes.length, health, webhooks, assetRoute, dashboardRoute(context));
       }
-      if (workers) stopWorkers = startWorkers(jobs, queues, context);
+      if (workers) {
+        judge.warmUp();
+        stopWorkers = startWorkers(jobs, queues, context);
+      }
       app.context = context;
     }
 
