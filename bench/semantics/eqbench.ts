@@ -86,14 +86,14 @@ async function answerFor(pair: string): Promise<Answer> {
   return { pair, label: pair.endsWith("/Eq") ? "equivalent" : "different", ...result, seconds: (user + system) / 1e6 };
 }
 
-/** The function that the pair's description names, which most files call `snippet`; else each that no other calls. */
+/** With a description, `snippet` or else the function that it names. Without one, each that no other calls. */
 function entryPoints(folder: string, old: SourceFile, now: SourceFile): string[] {
   const [names, namesNow] = [old, now].map(({ outline }) => outline.functions.map(({ name }) => name));
   const shared = names!.filter((name) => namesNow!.includes(name));
   const path = join(folder, "C-Desc.json");
   // Some descriptions are not valid JSON.
   const described = existsSync(path) && /"program name":\s*"(?:\w+\.)?(\w+)"/.exec(readFileSync(path, "utf8"))?.[1];
-  const named = described && [described, "snippet"].find((name) => shared.includes(name));
+  const named = described && ["snippet", described].find((name) => shared.includes(name));
   if (named) return [named];
   const isCalled = (name: string) =>
     old.outline.functions.some((other) => other.name !== name && old.bodyOf(other).mentionsOf(name).length > 0);

@@ -35,6 +35,7 @@ function describe({ name, summary, why, evidence, examples }: (typeof rules)[num
   return [
     `${colours.bold(name)} (${evidence})\n${summary}`,
     why,
+    ...(examples.was ? [`Before:\n${indented([examples.was])}`] : []),
     `${colours.red("Flagged:")}\n${indented(examples.flagged)}`,
     `${colours.green("Not flagged:")}\n${indented(examples.clean)}`,
   ].join("\n\n");

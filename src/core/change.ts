@@ -1,5 +1,9 @@
 /** Reviews a pull request's files, and tells what the pull request itself keeps from being reported. */
 
+import type { Both } from "./equivalence/rewrites/regions.js";
+import { claimsRefactoring, type Rewrite } from "./equivalence/rewrites/rewrite.js";
+import { compareRewrites, findRewrites } from "./equivalence/rewrites/rewrites.js";
+import type { Solver } from "./equivalence/terms/smt.js";
 import { addExcerpts } from "./excerpt.js";
 import type { Finding, Place, Skipped } from "./finding.js";
 import type { Heuristics } from "./heuristics/heuristics.js";
@@ -7,9 +11,11 @@ import { linesOf } from "./judging/selection.js";
 import { combineKnowledge, type Knowledge, withFetchedKnowledge } from "./knowledge/knowledge.js";
 import { revisedBy } from "./knowledge/revised.js";
 import { review, type Review } from "./review.js";
+import { behaviourChange } from "./rules/proofs/behaviour-change.js";
 import type { Settings } from "./settings.js";
 import { createExclusions, type ExclusionSources } from "./source/exclusions.js";
 import { isSkipped, openSource, type SourceFile } from "./source/source-file.js";
+import type { Condition } from "./syntax/locate.js";
 import type { Parser } from "./syntax/parser.js";
 
 /** Plain data, so that it can be sent to another thread. */
@@ -41,6 +47,7 @@ export interface Verdict extends Review {
   /** How many more findings there were than a pull request is told of. */
   omitted: number;
   silences: Silence[];
+  rewrites: Rewrite[];
   /** Those of `watched` that the pull request still adds, once for each place. */
   remaining: string[];
 }
@@ -60,19 +67,31 @@ export async function judgeChange(
   parser: Parser,
   base: Knowledge,
   fetchTallies: FetchTallies,
+  solver: Solver,
 ): Promise<Verdict> {
   const { settings, heuristics, pullRequest } = change;
-  const { files, before, addedLines, skipped, silences } = openChange(change, parser);
+  const { files, before, versions, addedLines, skipped, silences } = openChange(change, parser);
   const revise = revisedBy(before, files);
-  const result = await withFetchedKnowledge(fetchTallies, (stored) =>
-    review({
+  const rewritten =
+    pullRequest && settings.rules[behaviourChange.name] !== "off" ? findRewrites(versions, addedLines) : [];
+  let rewrites: Map<Condition, Rewrite> | undefined;
+  const result = await withFetchedKnowledge(fetchTallies, (stored, isIncomplete) => {
+    rewrites ??= compareRewrites(rewritten, {
+      changed: [before, files],
+      knowledge: stored,
+      isIncomplete,
+      target: settings.target,
+      solver,
+    });
+    return review({
       files,
       knowledge: combineKnowledge(pullRequest ? revise(stored) : stored, base),
       settings,
       heuristics,
       change: pullRequest && { before, addedLines },
-    }),
-  );
+      rewrites: pullRequest && claimsRefactoring(pullRequest) ? rewrites : undefined,
+    });
+  });
   const findings = pullRequest ? result.findings.slice(0, mostFindings) : result.findings;
   const silenced = result.silenced.slice(0, mostFindings);
   addExcerpts(findings, files);
@@ -85,6 +104,7 @@ export async function judgeChange(
     skipped: [...skipped, ...result.skipped],
     stats: result.stats,
     silences: withHidden(silenced, silences),
+    rewrites: [...rewrites!.values()],
     remaining: added.filter((condition) => watched.has(condition)),
   };
 }
@@ -92,6 +112,8 @@ export async function judgeChange(
 interface OpenChange {
   files: SourceFile[];
   before: SourceFile[];
+  /** Of each file that is reviewed and was there before. */
+  versions: Both<SourceFile>[];
   addedLines: Map<string, Set<number>>;
   skipped: Skipped[];
   silences: Silence[];
@@ -99,7 +121,7 @@ interface OpenChange {
 
 function openChange(change: Change, parser: Parser): OpenChange {
   const exclusionOf = createExclusions(change.exclusions);
-  const open: OpenChange = { files: [], before: [], addedLines: new Map(), skipped: [], silences: [] };
+  const open: OpenChange = { files: [], before: [], versions: [], addedLines: new Map(), skipped: [], silences: [] };
   for (const { path, bytes, touchedLines, before } of change.files) {
     const earlier = before && openSource(parser, before.path, before.bytes);
     const old = earlier && !isSkipped(earlier) ? earlier : undefined;
@@ -118,6 +140,7 @@ function openChange(change: Change, parser: Parser): OpenChange {
       continue;
     }
     open.files.push(file);
+    if (old) open.versions.push([old, file]);
     open.addedLines.set(path, touchedLines ?? new Set(Array.from({ length: file.lineCount }, (_, index) => index + 1)));
     for (const line of newIgnoreLines(file, old)) open.silences.push({ path, line, by: "comment" });
   }

@@ -1,5 +1,6 @@
 /** The pipeline: files and knowledge in, findings out. At most one finding is given for a condition. */
 
+import type { Rewrite } from "./equivalence/rewrites/rewrite.js";
 import type { Finding, Skipped, Stats } from "./finding.js";
 import type { Heuristics } from "./heuristics/heuristics.js";
 import { sift } from "./heuristics/sift.js";
@@ -14,6 +15,7 @@ import { Scopes } from "./meaning/scopes.js";
 import { rules } from "./rules/index.js";
 import type { Settings } from "./settings.js";
 import type { SourceFile } from "./source/source-file.js";
+import type { Condition } from "./syntax/locate.js";
 import { exceededLimit } from "./syntax/parser.js";
 
 export interface ReviewInput {
@@ -23,6 +25,8 @@ export interface ReviewInput {
   heuristics?: Heuristics;
   /** With it, only the conditions that the change added or altered are reviewed. */
   change?: Revision;
+  /** The conditions that the change rewrote, if it is meant to keep their behaviour. */
+  rewrites?: ReadonlyMap<Condition, Rewrite>;
 }
 
 export interface Review {
@@ -55,7 +59,11 @@ export function review(input: ReviewInput): Review {
     };
     const faults = faultsByCondition(file, scopes, change, chosen);
     for (const located of file.conditions) {
-      const condition = chosen?.has(located) === false ? undefined : asReviewed(located, scopes.names);
+      const rewrite = input.rewrites?.get(located);
+      const condition =
+        chosen?.has(located) === false && rewrite?.verdict !== "differs"
+          ? undefined
+          : asReviewed(located, scopes.names);
       if (!condition) continue;
       stats.conditions++;
       const { tokens, first, last } = condition;
@@ -66,7 +74,7 @@ export function review(input: ReviewInput): Review {
         result.skipped.push({ path: file.path, line: linesOf(file, condition)[0], reason });
         continue;
       }
-      report(new Site(scopes.around(condition), condition, root, faults.get(located)));
+      report(new Site(scopes.around(condition), condition, root, faults.get(located), rewrite));
     }
     for (const [condition, found] of faults)
       if (condition.kind === "statement") report(new Site(scopes.around(condition), condition, found[0]!.at, found));

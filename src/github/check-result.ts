@@ -1,8 +1,10 @@
 /** What the check run says: every finding, and all that was not checked. */
 
 import type { Silence } from "../core/change.js";
+import type { Rewrite } from "../core/equivalence/rewrites/rewrite.js";
 import type { Finding, Skipped, Stats } from "../core/finding.js";
 import { code } from "../core/markdown.js";
+import { quote } from "../core/rules/rule.js";
 import type { Annotation, CheckResult } from "./check-runs.js";
 import { settingsPath } from "./configuration.js";
 import { codeBlock, emphasised, permalink } from "./markdown.js";
@@ -17,6 +19,7 @@ export interface Report {
   uncommented: Finding[];
   /** What the pull request itself keeps from being reported. */
   silences: Silence[];
+  rewrites: Rewrite[];
   skipped: Skipped[];
   /** How many changed files GitHub did not list. */
   unlisted: number;
@@ -34,7 +37,7 @@ export interface Report {
 
 /** GitHub's limits are 50 annotations a call and 65,535 bytes of text, which the sections share. */
 const mostAnnotations = 50;
-const sectionBytes = 12_000;
+const sectionBytes = 10_000;
 const mostLines = 1000;
 
 export function reviewedResult(report: Report): CheckResult {
@@ -69,6 +72,11 @@ export function reviewedResult(report: Report): CheckResult {
   ];
   const text = [
     section("Findings", findings, (finding) => `${link(finding)} ${emphasised(finding)} <sub>${finding.rule}</sub>`, 3),
+    section(
+      "Rewritten conditions",
+      byVerdict(report.rewrites),
+      (rewrite) => `${link(rewrite)} ${quote(rewrite.condition)}: ${behaviourOf(rewrite)}`,
+    ),
     section("Silenced by this pull request", report.silences, (silence) => `${link(silence)} ${describe(silence)}`),
     section("Not checked", skipped, (entry) => `${link(entry)}: ${entry.reason}`),
   ].filter(Boolean);
@@ -116,6 +124,17 @@ function describe({ by, finding }: Silence): string {
   if (by === "banner") return "is now marked as generated, so it was not checked.";
   if (by === "move") return "was moved to where iffy does not look.";
   return finding ? `\`iffy-ignore\` hides: ${finding.headline}` : "has a new `iffy-ignore`.";
+}
+
+/** Differences first, since a long list is cut. */
+function byVerdict(rewrites: Rewrite[]): Rewrite[] {
+  return ["differs", "unknown", "same"].flatMap((verdict) => rewrites.filter((rewrite) => rewrite.verdict === verdict));
+}
+
+function behaviourOf(rewrite: Rewrite): string {
+  if (rewrite.verdict === "same") return "same behaviour";
+  if (rewrite.verdict === "differs") return `**now differs${rewrite.when && ` when ${code(rewrite.when)}`}**`;
+  return "iffy cannot tell whether it behaves the same";
 }
 
 function annotate({ path, line, endLine, rule, message }: Finding, hasFailed: boolean): Annotation {

@@ -6,6 +6,7 @@ import { type Change, judgeChange } from "../core/change.js";
 import { loadBaseModel } from "./base-model.js";
 import type { Answer } from "./judge.js";
 import { loadParser } from "./parser.js";
+import { withSolver } from "./solver.js";
 
 async function tell<Reply>(message: Answer | "ready"): Promise<Reply> {
   parentPort!.postMessage(message);
@@ -15,5 +16,6 @@ async function tell<Reply>(message: Answer | "ready"): Promise<Reply> {
 
 const [parser, base] = await Promise.all([loadParser(), loadBaseModel()]);
 for (let change = await tell<Change>("ready"); ;) {
-  change = await tell({ verdict: await judgeChange(change, parser, base, (keys) => tell({ keys })) });
+  const verdict = await withSolver((solver) => judgeChange(change, parser, base, (keys) => tell({ keys }), solver));
+  change = await tell({ verdict });
 }

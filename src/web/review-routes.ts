@@ -1,6 +1,7 @@
 /** The events that ask for a review. */
 
 import type { Probot } from "probot";
+import { claimsRefactoring } from "../core/equivalence/rewrites/rewrite.js";
 import { pullNumberOf } from "../github/check-runs.js";
 import type { JobQueue } from "../jobs/job.js";
 import { mergeGroupJob } from "../jobs/review/merge-group-job.js";
@@ -13,7 +14,12 @@ export function routeReviews(on: Probot["on"], queue: JobQueue): void {
   on("pull_request", async ({ payload }) => {
     const { installation, repository, pull_request: pull } = payload;
     const isRetargeted = payload.action === "edited" && payload.changes.base;
-    if (!installation || !(changes.includes(payload.action) || isRetargeted)) return;
+    // Being called a refactoring, or no longer, changes what a review says.
+    const titles = payload.action === "edited" && payload.changes.title ? [payload.changes.title.from, pull.title] : [];
+    const labels = "label" in payload && payload.label ? [payload.label.name] : [];
+    const isRedescribed =
+      titles.some((title) => claimsRefactoring({ title, labels })) || claimsRefactoring({ title: "", labels });
+    if (!installation || !(changes.includes(payload.action) || isRetargeted || isRedescribed)) return;
     const place = { installationId: installation.id, repositoryId: repository.id };
     const event = { at: Date.now(), isPush: payload.action === "synchronize" };
     await queue.add(reviewJob, { ...place, number: pull.number, lastKnownSha: pull.head.sha, event });

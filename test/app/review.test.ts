@@ -3,6 +3,7 @@
 import "./review/basics.js";
 import "./review/pushes.js";
 import "./review/conventions.js";
+import "./review/rewrites.js";
 import "./review/settings.js";
 import "./review/files.js";
 import "./review/faults.js";

@@ -1,7 +1,9 @@
 /** The engine on snippets: a condition, statements, or a whole file. */
 
+import { compareRewrites, findRewrites } from "../../src/core/equivalence/rewrites/rewrites.js";
 import { faultsByCondition } from "../../src/core/judging/pointer-faults.js";
 import { Site } from "../../src/core/judging/site.js";
+import { noKnowledge } from "../../src/core/knowledge/knowledge.js";
 import { learn } from "../../src/core/knowledge/learn.js";
 import { FactTable } from "../../src/core/knowledge/table.js";
 import { Scopes } from "../../src/core/meaning/scopes.js";
@@ -44,15 +46,29 @@ export function findingsIn(file, others = []) {
 }
 
 /** Every rule's report, at any confidence. */
-export function reportsIn(file, others = []) {
+export function reportsIn(file, others = [], before?) {
+  const rewrites = before && rewritesOf(before, file);
   const scopes = new Scopes(file, knowledgeOf([file, ...others]));
   const faults = faultsByCondition(file, scopes);
   return [...new Set([...file.conditions, ...faults.keys()])].flatMap((condition) => {
     const { tokens, first, last, kind } = condition;
     const root = kind === "statement" ? faults.get(condition)[0].at : parser.parse(tokens, first, last);
     if (!root) throw new Error(`does not parse: ${tokens.spell(first, last)}`);
-    return judge(new Site(scopes.around(condition), condition, root, faults.get(condition)), {
+    return judge(new Site(scopes.around(condition), condition, root, faults.get(condition), rewrites?.get(condition)), {
       settings: defaultSettings,
     });
   });
+}
+
+/** How the conditions that were rewritten compare. Without a solver, each question to one goes unanswered. */
+export function rewritesOf(old, now, solver = (_script: string) => "unknown") {
+  const lines = new Set(Array.from({ length: now.lineCount }, (_, index) => index + 1));
+  const rewritten = findRewrites([[old, now]], new Map([[now.path, lines]]));
+  return compareRewrites(rewritten, {
+    changed: [[old], [now]],
+    knowledge: noKnowledge,
+    isIncomplete: () => false,
+    target: undefined,
+    solver,
+  })!;
 }

@@ -5,7 +5,8 @@ import { fileOf, habitFiles, open, reportsIn } from "./engine.js";
 
 describe.each(rules)("$name", ({ name, evidence, examples }) => {
   const others = examples.habit ? habitFiles(examples.habit) : [];
-  const reportsOn = (file) => reportsIn(file, others).filter(({ rule }) => rule === name);
+  const reportsOn = (file) =>
+    reportsIn(file, others, examples.was && fileOf(examples.was)).filter(({ rule }) => rule === name);
   // Debt and anomalies are shown at a lower setting; all other rules post by default.
   const least = evidence === "debt" || evidence === "anomaly" ? 0.1 : defaultSettings.confidence;
   const shown = (file) => reportsOn(file).filter(({ confidence }) => confidence >= least);

@@ -29,6 +29,7 @@ export class PullRequest {
   base: string;
   /** A tip of the base branch, which need not be the merge base. */
   baseSha: string;
+  labels: string[] = [];
   state: "open" | "closed" = "open";
   updatedAt: string;
   closedAt: string | null = null;
@@ -119,6 +120,16 @@ export class PullRequest {
     };
     Object.assign(this, edits, edits.base && { baseSha: this.repository.head(edits.base) });
     await this.emit("edited", { changes });
+  }
+
+  async label(name: string): Promise<void> {
+    this.labels.push(name);
+    await this.emit("labeled", { label: { name } });
+  }
+
+  async unlabel(name: string): Promise<void> {
+    this.labels = this.labels.filter((other) => other !== name);
+    await this.emit("unlabeled", { label: { name } });
   }
 
   async markReady(): Promise<void> {

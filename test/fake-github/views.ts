@@ -77,6 +77,7 @@ export function pullView(pull: PullRequest) {
     title,
     body,
     draft,
+    labels: pull.labels.map((name) => ({ name })),
     html_url: pullUrl(pull),
     user: userView(pull.author),
     author_association,

@@ -30,7 +30,7 @@ const runSteps = 1_500_000;
 const solverSteps = 5_000_000;
 
 export function compare(old: Version, now: Version, solver: Solver): Comparison {
-  return new Decision(new Pair(old, now, { inReview: false, steps: runSteps }), solver).reach();
+  return new Decision(new Pair(old, now, "exact"), solver).reach();
 }
 
 class Decision {

@@ -3,6 +3,7 @@
 import type { FunctionExtent } from "../syntax/outline.js";
 import { type Outcome, outcomeOf } from "./execution/functions.js";
 import { Inputs } from "./execution/inputs.js";
+import type { Part } from "./execution/parts.js";
 import type { Program } from "./execution/program.js";
 import type { Discoveries, LoopSummary, Setup } from "./execution/run.js";
 import { type ExactType, nameOf } from "./execution/values.js";
@@ -13,30 +14,37 @@ import { inOrder, isConstant, type Term, Terms, Undecidable } from "./terms/term
 export interface Version {
   program: Program;
   entry: FunctionExtent;
+  /** Only this part of it is run. */
+  part?: Part;
 }
 
-export type Watcher = Pick<Setup, "onPass" | "onStatement" | "onValue">;
+export type Watcher = Pick<Setup, "onPass" | "onStatement" | "afterStatement" | "onValue">;
+
+/** A `review` judges each function on its own. A `witness` does too, and needs only one way that calls might behave. */
+export type Purpose = "exact" | "review" | "witness";
 
 export class Pair {
-  readonly terms = new Terms(Infinity);
-  readonly inputs = new Inputs(this.terms);
+  readonly terms: Terms;
+  readonly inputs: Inputs;
   private readonly discoveries: Discoveries = { inMemory: new Set(), unfollowed: new Set(), varying: new Map() };
 
   constructor(
     readonly old: Version,
     readonly now: Version,
-    private readonly limits: { inReview: boolean; steps: number },
-  ) {}
+    private readonly purpose: Purpose,
+  ) {
+    this.terms = new Terms(purpose === "witness");
+    this.inputs = new Inputs(this.terms);
+  }
 
   /** With loops unrolled up to the bound, or summarised if there is none. */
   run(bound?: number, watchers: [Watcher?, Watcher?] = []): [Outcome, Outcome] {
     const { terms, inputs, discoveries } = this;
-    const { inReview, steps } = this.limits;
-    terms.allowSteps(steps);
-    const shared = { terms, inputs, discoveries, bound, inReview };
+    const shared = { terms, inputs, discoveries, bound, inReview: this.purpose !== "exact" };
     const old = outcomeOf({ ...shared, ...this.old, other: this.now.program, ...watchers[0] });
     const now = outcomeOf({ ...shared, ...this.now, other: this.old.program, ...watchers[1] });
-    if (signatureOf(old) !== signatureOf(now)) throw new Undecidable("the two versions take or return different types");
+    if (!this.old.part && signatureOf(old) !== signatureOf(now))
+      throw new Undecidable("the two versions take or return different types");
     return [old, now];
   }
 }

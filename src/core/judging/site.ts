@@ -1,6 +1,7 @@
 /** One condition as rules see it: its tree, and a way to all that is known around it. */
 
 import { type Block, blocksOf } from "../blocks/blocks.js";
+import type { Rewrite } from "../equivalence/rewrites/rewrite.js";
 import { historyOf, type Step } from "../flow/history.js";
 import type { Knowledge } from "../knowledge/knowledge.js";
 import type { Scope } from "../meaning/scope.js";
@@ -30,6 +31,8 @@ export class Site {
     readonly condition: Condition,
     readonly root: Expression,
     readonly faults: readonly PointerFault[] = [],
+    /** In a pull request that calls itself a refactoring. */
+    readonly rewrite?: Rewrite,
   ) {
     this.parts = partsOf(root);
   }

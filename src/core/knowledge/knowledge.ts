@@ -54,17 +54,16 @@ export function combineKnowledge(...sources: Knowledge[]): Knowledge {
  */
 export async function withFetchedKnowledge<Result>(
   fetchTallies: (keys: string[]) => Promise<ReadonlyMap<string, readonly Tally[]>>,
-  work: (knowledge: Knowledge) => Result,
+  work: (knowledge: Knowledge, isIncomplete: () => boolean) => Result,
 ): Promise<Result> {
   const known = new Map<string, readonly Tally[]>();
   for (;;) {
     const missing = new Set<string>();
-    const result = work({
-      lookup(key) {
-        if (!known.has(key)) missing.add(key);
-        return known.get(key) ?? [];
-      },
-    });
+    const lookup = (key: string): readonly Tally[] => {
+      if (!known.has(key)) missing.add(key);
+      return known.get(key) ?? [];
+    };
+    const result = work({ lookup }, () => missing.size > 0);
     if (missing.size === 0) return result;
     const fetched = await fetchTallies([...missing]);
     for (const key of missing) known.set(key, fetched.get(key) ?? []);

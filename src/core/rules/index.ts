@@ -38,6 +38,7 @@ import { staleAfterRealloc } from "./pointers/stale-after-realloc.js";
 import { useAfterFree } from "./pointers/use-after-free.js";
 import { wrongCopyChecked } from "./pointers/wrong-copy-checked.js";
 import { addressAsTruth } from "./proofs/address-as-truth.js";
+import { behaviourChange } from "./proofs/behaviour-change.js";
 import { checkedAfterUse } from "./proofs/checked-after-use.js";
 import { constantMask } from "./proofs/constant-mask.js";
 import { contradictoryTests } from "./proofs/contradictory-tests.js";
@@ -85,6 +86,7 @@ export const rules: readonly Rule[] = [
   wrongLength,
   wrongVariableChecked,
   addressAsTruth,
+  behaviourChange,
   checkedAfterUse,
   constantMask,
   contradictoryTests,

@@ -17,6 +17,8 @@ export interface Rule {
     clean: string[];
     /** Statements that many other files hold. */
     habit?: string;
+    /** What each example was before a refactoring. */
+    was?: string;
   };
   /** Runs once for each condition. */
   check?(site: Site): Report | undefined;

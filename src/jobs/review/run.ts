@@ -1,12 +1,13 @@
 /** A run is one review of one state of a pull request. However often its job runs, it posts at most one review. */
 
 import { createHash } from "node:crypto";
+import { claimsRefactoring } from "../../core/equivalence/rewrites/rewrite.js";
 import type { PullRequestSummary } from "../../github/pull-requests.js";
 import type { Progress } from "../../store/pull-requests.js";
 
 /** Whatever goes in here starts a new run when it changes. */
 export function runOf(pull: PullRequestSummary, progress: Progress): string {
-  const state = [pull.headSha, pull.baseRef, progress.requests];
+  const state = [pull.headSha, pull.baseRef, progress.requests, claimsRefactoring(pull)];
   return createHash("sha256").update(JSON.stringify(state)).digest("hex").slice(0, 16);
 }
 

@@ -9,8 +9,8 @@ import { dereference, evaluate, locate, operandOf, test, valueAt } from "./expre
 import { runFunction, signatureOf } from "./functions.js";
 import { callLibrary, callStandardMethod, doubtReturn } from "./library.js";
 import { identityOf, thisPointer } from "./names.js";
-import { evaluateOpaque, mayJump, withMacrosExpanded } from "./opaque.js";
-import { addressOf, assign, convertChecked, type Place } from "./places.js";
+import { evaluateOpaque, mayJump, overwrite, withMacrosExpanded } from "./opaque.js";
+import { addressOf, convertChecked, type Place } from "./places.js";
 import { wordsIn } from "./program.js";
 import type { Run } from "./run.js";
 import {
@@ -22,7 +22,6 @@ import {
   noValue,
   pointerTo,
   promoted,
-  sortOf,
   truthValue,
   UNTYPED,
   type Value,
@@ -136,7 +135,7 @@ function callUnknown(
   leading: Term[],
   isMacro = false,
 ): Value {
-  const { terms, program, frame, setup } = run;
+  const { program, frame, setup } = run;
   const signature = signatureOf(run, call);
   const changed: Place[] = [];
   const values = call.args.map((argument, at) => {
@@ -155,14 +154,12 @@ function callUnknown(
   const args = values.flatMap(({ passed }) => passed.parts ?? convert(passed, promoted(passed.type)).term);
   const places = values.flatMap(({ place }) => (place ? addressOf(run, place) : []));
   const world = run.call(kind, name, [...leading, ...args, ...places]);
-  changed.forEach((place, at) =>
-    assign(run, place, { type: place.type, term: terms.unknown(sortOf(place.type), `changed ${at}`, [world]) }),
-  );
+  overwrite(run, changed, world);
   if (kind === "effect") doubtReturn(run, lastNameOf(call.callee) ?? "", values[0]?.passed);
 
   const declared: ExactType = signature ? program.resolve(signature.returns, frame.scope) : UNTYPED;
   const type = isAggregate(declared) ? { kind: "untyped" as const, name: nameOf(declared) } : declared;
-  return { type, term: setup.inputs.typed(terms.unknown(sortOf(type), "result", [world]), type) };
+  return run.resultOf(world, type);
 }
 
 function isOutput({ reference, qualifiers }: Declaration): boolean {

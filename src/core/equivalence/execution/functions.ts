@@ -10,6 +10,7 @@ import { objectAddress, splitAddress, storageOf, withoutObjects } from "../terms
 import { type Term, Undecidable } from "../terms/term.js";
 import { checkDirectives } from "./builds.js";
 import { evaluateOpaque } from "./opaque.js";
+import { executePart } from "./parts.js";
 import { assign, leavesOf, load, type Place, placeOf } from "./places.js";
 import { merge, Run, type Setup } from "./run.js";
 import { execute } from "./statements.js";
@@ -73,7 +74,9 @@ function runEntry(run: Run): Outcome {
   });
   const { type, term, parts = [term] } = runFunction(run, setup.entry, args);
   const leaves =
-    type.kind === "void" ? [] : leavesOf({ type, address: objectAddress(terms, "local", "", 0), path: "" });
+    type.kind === "void" || setup.part
+      ? []
+      : leavesOf({ type, address: objectAddress(terms, "local", "", 0), path: "" });
   const { guard, world } = merge(run.state, run.halted);
   return {
     ends: guard,
@@ -111,8 +114,10 @@ export function runFunction(run: Run, extent: FunctionExtent, args: Value[]): Va
       body.parameters.forEach((parameter, at) => receive(run, parameter, args[at]!, at));
       // A constructor's initialisers.
       const colon = program.isCpp ? body.tokens.find(T.Colon, body.tokens.after(extent.parameters), extent.body) : -1;
-      if (colon >= 0) evaluateOpaque(run, { tokens: body.tokens, first: colon, last: extent.body - 1 });
-      execute(run, body.root);
+      const part = caller ? undefined : setup.part;
+      if (colon >= 0 && !part) evaluateOpaque(run, { tokens: body.tokens, first: colon, last: extent.body - 1 });
+      if (part) executePart(run, part);
+      else execute(run, body.root);
       run.land(result);
     });
     if (run.frame.jumps.size > 0) throw new Undecidable("it jumps into a loop, or to a label that is not there");

@@ -59,9 +59,9 @@ export function callLibrary(run: Run, name: string, args: Expression[]): Value |
     const term = terms.unknown(
       sortOf(signature.returns),
       name,
-      readsMemory.test(name) ? [run.world, ...passed] : passed,
+      readsMemory.test(name) && !terms.callsAreTame ? [run.world, ...passed] : passed,
     );
-    return { type: signature.returns, term };
+    return { type: signature.returns, term: run.setup.inputs.typed(term, signature.returns) };
   }
   switch (name) {
     case "assert": {
@@ -153,5 +153,8 @@ export function doubtReturn(run: Run, name: string, first: Value | undefined): v
   if (first && (isAssertName(name) || /(?:return|goto|continue|break)_?(?:if|unless|on)|ensure|assum/i.test(name))) {
     const stopsIfTrue = /_(?:on|on_once|if|false)$/i.test(name);
     run.doubt(stopsIfTrue ? isTrue(first) : not(isTrue(first)));
-  } else if (mayNotReturn.test(name)) run.doubt(run.terms.true);
+  } else if (mayNotReturn.test(name)) {
+    if (run.terms.callsAreTame) run.halt();
+    else run.doubt(run.terms.true);
+  }
 }

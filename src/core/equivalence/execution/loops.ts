@@ -80,9 +80,10 @@ function nextOfRange(run: Run, first: number, last: number, declarations: Declar
 
 /** An iteration that every path goes through does not count towards the bound, up to this many times the bound. */
 const certainIterations = 128;
+const certainIterationsInReview = 32;
 
 function unroll(run: Run, bound: number, iterate: () => void): void {
-  const most = bound * (run.setup.inReview ? 1 : certainIterations);
+  const most = bound * (run.setup.inReview ? certainIterationsInReview : certainIterations);
   for (let count = 0, uncertain = 0; run.isLive; count++) {
     if (uncertain > bound || count > most) return run.cut();
     const { guard } = run.state;

@@ -6,17 +6,17 @@
 import { T } from "../../syntax/token-kinds.js";
 import type { Tokens } from "../../syntax/tokens.js";
 import { holds } from "../terms/logic.js";
-import type { Term } from "../terms/term.js";
-import { addressOf, assign, load, placeOf } from "./places.js";
+import { isConstant, type Term } from "../terms/term.js";
+import { addressOf, assign, load, type Place, placeOf } from "./places.js";
 import { wordsIn } from "./program.js";
 import type { Run } from "./run.js";
-import { isAggregate, sortOf, UNTYPED, type Value } from "./values.js";
+import { isAggregate, UNTYPED, type Value } from "./values.js";
 
 export function evaluateOpaque(
   run: Run,
   { tokens, first, last }: { tokens: Tokens; first: number; last: number },
 ): Value {
-  const { terms, program, setup } = run;
+  const { program, setup } = run;
   const text = tokens.canonical(first, last);
   const words = withMacrosExpanded(run, text);
   const places = [...words].flatMap((word) => run.local(word) ?? []).map((variable) => placeOf(run, variable));
@@ -27,11 +27,18 @@ export function evaluateOpaque(
     : places.filter(({ holder, type }) => holder && !holder.fixed && !isAggregate(type));
   const args = places.map((place) => (held.includes(place) ? load(run, place).term : addressOf(run, place)));
   const world = run.call("query", `#${setup.inReview ? text : program.fingerprint(text)}`, args);
-  held.forEach((place, at) =>
-    assign(run, place, { type: place.type, term: terms.unknown(sortOf(place.type), `changed ${at}`, [world]) }),
-  );
+  overwrite(run, held, world);
   mayJump(run, world, words);
-  return { type: UNTYPED, term: terms.unknown(64, "result", [world]) };
+  return run.resultOf(world, UNTYPED);
+}
+
+/** The locals that a call may have changed. A tame one changes only those that seem to be waiting for a value. */
+export function overwrite(run: Run, places: Place[], made: Term): void {
+  places.forEach((place, at) => {
+    const held = run.terms.callsAreTame ? load(run, place).term : undefined;
+    if (!held || isConstant(held) || held.name === "unset")
+      assign(run, place, run.resultOf(made, place.type, `changed ${at}`));
+  });
 }
 
 /** To a label that it names, or to one that nothing else goes to; out of a loop, if it says so. */

@@ -10,8 +10,9 @@ import { and, choose, given, not, or } from "../terms/logic.js";
 import { call, type CallKind } from "../terms/memory.js";
 import type { Term, Terms } from "../terms/term.js";
 import type { Inputs } from "./inputs.js";
+import type { Part } from "./parts.js";
 import type { Program } from "./program.js";
-import type { ExactType, Value } from "./values.js";
+import { type ExactType, sortOf, type Value } from "./values.js";
 
 export interface Variable {
   declaration: Declaration;
@@ -68,6 +69,7 @@ export interface Setup {
   /** The version that this one is compared with. */
   other: Program;
   entry: FunctionExtent;
+  part?: Part;
   /** How far loops and recursion are followed. Without it, each loop is summarised. */
   bound?: number;
   /** In a review each function is judged on its own, and what cannot be followed exactly is approximated. */
@@ -75,6 +77,7 @@ export interface Setup {
   discoveries: Discoveries;
   onPass?(): void;
   onStatement?(statement: Statement, guard: Term): void;
+  afterStatement?(statement: Statement, guard: Term): void;
   onValue?(expression: Expression, value: Value, guard: Term): void;
 }
 
@@ -140,6 +143,15 @@ export class Run {
   /** Returns the world after the call, on which its results depend. */
   call(kind: CallKind, name: string, args: readonly Term[]): Term {
     return (this.world = call(this.world, kind, name, args));
+  }
+
+  /** Something that the call which made the world gives back. */
+  resultOf(made: Term, type: ExactType, name = "result"): Value {
+    const { terms } = this;
+    const term = terms.callsAreTame
+      ? terms.unknown(sortOf(type), `${name} ${made.name}`, made.args.slice(1))
+      : terms.unknown(sortOf(type), name, [made]);
+    return { type, term: this.setup.inputs.typed(term, type) };
   }
 
   fault(cause: Term): void {

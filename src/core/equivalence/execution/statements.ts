@@ -15,11 +15,17 @@ import { convert, isTrue, promoted, type Value } from "./values.js";
 import { declare, inBlock } from "./variables.js";
 
 export function execute(run: Run, statement: Statement): void {
-  const { terms, frame } = run;
-  const { tokens } = frame.body;
-  terms.step();
+  const { frame, setup } = run;
+  run.terms.step();
   if (!run.isLive && !isAwaited(run)) return;
-  if (!frame.caller && run.isLive) run.setup.onStatement?.(statement, run.state.guard);
+  if (!frame.caller && run.isLive) setup.onStatement?.(statement, run.state.guard);
+  executeByKind(run, statement);
+  if (!frame.caller && run.isLive) setup.afterStatement?.(statement, run.state.guard);
+}
+
+function executeByKind(run: Run, statement: Statement): void {
+  const { frame } = run;
+  const { tokens } = frame.body;
   switch (statement.kind) {
     case "block":
       return inBlock(run, () => statement.children.forEach((child) => executeInBlock(run, child)));
@@ -66,7 +72,7 @@ function isAwaited({ frame }: Run): boolean {
   return false;
 }
 
-function executeInBlock(run: Run, statement: Statement): void {
+export function executeInBlock(run: Run, statement: Statement): void {
   const compiled = isCompiled(run, statement);
   if (compiled)
     run.branch(

@@ -129,7 +129,7 @@ export function read(start: Term, cell: Cell): Term {
   const { terms } = start;
   for (let world = start; ; world = world.args[0]!) {
     terms.step();
-    if (world.operator === "call" && kindOf(world) === "output") continue;
+    if (world.operator === "call" && !mayChange(world, cell)) continue;
     if (world.operator === "choice") {
       const key = `read ${world.id} ${cell.address.id} ${cell.sort} ${cell.path}`;
       return terms.remember(key, () => mapCases(world, (branch) => read(branch, cell)));
@@ -141,6 +141,14 @@ export function read(start: Term, cell: Cell): Term {
     if (same === terms.true) return world.args[2]!;
     if (same !== terms.false) return choose(same, world.args[2]!, read(world.args[0]!, cell));
   }
+}
+
+function mayChange(made: Term, { address }: Cell): boolean {
+  if (kindOf(made) === "output") return false;
+  return (
+    !made.terms.callsAreTame ||
+    (storageOf(address) === "local" && made.args.some((each) => rootOf(each) === rootOf(address)))
+  );
 }
 
 /** Stores to different cells are kept in one order, as far back as this, so that their order does not matter. */

@@ -83,10 +83,12 @@ export class Terms {
   readonly effects = new Set<string>();
   private readonly known = new Map<string, Term>();
   private readonly results = new Map<string, Term>();
-  private steps = 0;
-
   /** Work is counted in steps, not in time, so that answers repeat. */
-  constructor(private mostSteps: number) {
+  steps = 0;
+  private mostSteps = Infinity;
+
+  /** With `callsAreTame`, an unknown call changes only the locals that it is given, and its result follows from its arguments. */
+  constructor(readonly callsAreTame: boolean) {
     this.false = this.make("constant", "bool", [], "false");
     this.true = this.make("constant", "bool", [], "true");
   }

@@ -1,11 +1,11 @@
 /** Ways to choose a trial's inputs: at random from likely values, or as they were given. */
 
-import { hashText } from "../../hash.js";
 import type { ExactType } from "../execution/values.js";
 import { rangeOf } from "../terms/integers.js";
 import { isInvalid, rootOf } from "../terms/memory.js";
 import { floatValue, signedValue, subtermsOf, type Term } from "../terms/term.js";
 import { mostInAnyType } from "../terms/untyped.js";
+import { randomNumbers } from "./random.js";
 import { type Chooser, linesUp } from "./trial.js";
 
 /** The numbers that the code compares with, and the inputs that it follows as pointers. */
@@ -40,8 +40,7 @@ export class Landmarks {
 
 /** The same `seed` gives the same choices. Infinities, NaN and `-0.0` come only with `specials`. */
 export function randomChooser(landmarks: Landmarks, seed: number, specials: boolean): Chooser {
-  let state = hashText(String(seed));
-  const random = (): number => (state = hashText(String(state), seed)) / 2 ** 32;
+  const random = randomNumbers(seed);
   const pick = <Item>(items: readonly Item[]): Item => items[Math.floor(random() * items.length)]!;
   // Most inputs of a trial are of one style, since code tends to want them all small, or all positive.
   const ownStyle = seed % 6;

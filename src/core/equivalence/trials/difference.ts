@@ -25,7 +25,17 @@ export function isSound(trial: Trial, outcomes: Outcome[]): boolean {
   });
 }
 
-export function differenceIn(trial: Trial, old: Outcome, now: Outcome): Difference | undefined {
+/** Making one of `sharedCalls` or not counts as a difference, even if it is made for its result, and other calls are passed over. */
+export function differenceIn(
+  trial: Trial,
+  old: Outcome,
+  now: Outcome,
+  sharedCalls?: ReadonlySet<string>,
+): Difference | undefined {
+  if (sharedCalls) {
+    const difference = differenceInCalls(trial, trial.apply(old.world), trial.apply(now.world), sharedCalls);
+    if (difference) return difference;
+  }
   const bothReturn = [old, now].every(({ halts }) => trial.apply(halts) === halts.terms.false);
   for (const [at, { path, type, term }] of bothReturn ? old.results.entries() : []) {
     const values: [Term, Term] = [trial.apply(term), trial.apply(now.results[at]!.term)];
@@ -43,6 +53,7 @@ export function differenceIn(trial: Trial, old: Outcome, now: Outcome): Differen
     const says = (value: Term): string => `leaves ${label} = ${show(value, type, trial)}`;
     if (mustDiffer(...values)) return { old: says(values[0]), new: says(values[1]), values };
   }
+  if (sharedCalls) return undefined;
   const differences = pairsOf(...worlds).map(([one, other]) => differenceInCalls(trial, one, other));
   return differences.every(Boolean) ? differences[0] : undefined;
 }
@@ -69,10 +80,10 @@ function mustDiffer(one: Term, other: Term): boolean {
 const worksOnMemory = /#|^(?:std::)?(?:mem|str|bzero|bcopy|v?sn?printf|qsort|fflush|swap|sort|fill|copy|frexp|modf)/;
 const writes = /printf|puts|putc|write/;
 
-function differenceInCalls(trial: Trial, one: Term, other: Term): Difference | undefined {
-  const [old, now] = [callsIn(one), callsIn(other)];
+function differenceInCalls(trial: Trial, one: Term, other: Term, shared?: ReadonlySet<string>): Difference | undefined {
+  const [old, now] = [callsIn(one, shared), callsIn(other, shared)];
   if (old.start !== now.start) return undefined;
-  const isOpen = (call: Term): boolean => kindOf(call) === "query" || worksOnMemory.test(call.name);
+  const isOpen = (call: Term): boolean => (kindOf(call) === "query" && !shared) || worksOnMemory.test(call.name);
   const namesOf = (calls: Term[], keep: (call: Term) => boolean): string =>
     calls
       .filter(keep)
@@ -109,11 +120,11 @@ function differenceInCalls(trial: Trial, one: Term, other: Term): Difference | u
 }
 
 /** Oldest first, back to where the world is no longer one chain. */
-function callsIn(end: Term): { start: Term; calls: Term[] } {
+function callsIn(end: Term, wanted?: ReadonlySet<string>): { start: Term; calls: Term[] } {
   const calls: Term[] = [];
   let world = end;
   for (; world.operator === "call" || world.operator === "store"; world = world.args[0]!)
-    if (world.operator === "call") calls.push(world);
+    if (world.operator === "call" && wanted?.has(world.name) !== false) calls.push(world);
   return { start: world, calls: calls.reverse() };
 }
 

@@ -45,8 +45,19 @@ function shortest(value: number, { sort }: Term): number {
   return value;
 }
 
-/** `len == 0`, `p != NULL`, `isnan(x)`. */
-export function asCondition(label: string, value: Shown): string {
-  if (value === "NaN") return `isnan(${label})`;
-  return value === notNull ? `${label} != NULL` : `${label} == ${String(value).replace("Infinity", "INFINITY")}`;
+/** As a `value`, `len == 3` or `isnan(x)`; as a `truth`, `len != 0`; `bare`, `!ready()`. A pointer is only null or not. */
+export function asCondition(
+  name: string,
+  term: Term,
+  type: ExactType,
+  trial: Trial,
+  form: "value" | "truth" | "bare",
+): string {
+  const isBool = type.kind === "integer" && type.flavour === "bool";
+  if (form === "bare" || isBool || (form === "truth" && type.kind === "untyped"))
+    return Number(term.value) === 0 ? `!${name}` : name;
+  if (type.kind !== "integer" && trial.pointerInto(term)) return `${name} != NULL`;
+  const value = show(term, type, trial);
+  if (form === "truth" && Number(term.value) !== 0) return `${name} != 0`;
+  return value === "NaN" ? `isnan(${name})` : `${name} == ${String(value).replace("Infinity", "INFINITY")}`;
 }

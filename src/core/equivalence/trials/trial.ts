@@ -1,7 +1,7 @@
 /** One choice of inputs. Each is chosen when a term first needs it, and gets the name that the source would give it. */
 
 import type { Inputs } from "../execution/inputs.js";
-import { type ExactType, nameOf, strideOf, UNTYPED } from "../execution/values.js";
+import { type ExactType, nameOf, pointerTo, strideOf, UNTYPED } from "../execution/values.js";
 import { inexactFunctions } from "../terms/floats.js";
 import {
   type Cell,
@@ -29,10 +29,8 @@ export type Chooser = (input: Term, type: ExactType, trial: Trial, original: Ter
 export interface TrialOptions {
   /** By how much the results of `sin`, `exp` and the like are off. */
   error?: number;
-  /** Unknown calls are taken to change nothing but the locals that they are given. */
-  callsChangeNothing?: boolean;
-  /** What unknown calls return is chosen too. */
-  choosesResults?: boolean;
+  /** What unknown calls give back is chosen too, as are the constants that are not known. */
+  choosesUnknowns?: boolean;
 }
 
 export class Trial {
@@ -43,6 +41,7 @@ export class Trial {
   private readonly substitution = new Substitution((term, original) => this.valueOf(term, original));
   private readonly regions = new Map<bigint, Choice>();
   private readonly cells: Cell[] = [];
+  private nextConstant = 2;
 
   constructor(
     private readonly inputs: Inputs,
@@ -98,7 +97,9 @@ export class Trial {
 
   /** The first pointer that was chosen into the same region. */
   pointerInto(address: Term): Choice | undefined {
-    return isConstant(address) ? this.regions.get(unsignedValue(address)! / regionSpacing) : undefined;
+    return isConstant(address) && address.sort === 64
+      ? this.regions.get(unsignedValue(address)! / regionSpacing)
+      : undefined;
   }
 
   private valueOf(term: Term, original: Term): Term | undefined {
@@ -110,7 +111,7 @@ export class Trial {
       case "read":
         return type && this.chooseCell(term, type, original);
       case "unknown":
-        return type && this.options.choosesResults ? this.chooseInput(term, type, "", original) : undefined;
+        return this.options.choosesUnknowns ? this.chooseUnknown(term, type, original) : undefined;
       case "store": {
         const cell = cellAt(this.apply(original.args[1]!), original.name, original.args[2]!.sort);
         if (type) this.written.set(`${cell.address.id} ${cell.path}`, { cell, type });
@@ -133,21 +134,27 @@ export class Trial {
     return terms.float(sort, inexactFunctions[name]!(...args.map((argument) => floatValue(argument)!)) * (1 + error));
   }
 
-  private chooseCell(found: Term, type: ExactType, original: Term): Term | undefined {
-    let term = found;
-    const { callsChangeNothing } = this.options;
-    while (
-      callsChangeNothing &&
-      term.operator === "read" &&
-      term.args[0]!.operator === "call" &&
-      storageOf(term.args[1]!) !== "local"
-    )
-      term = read(term.args[0]!.args[0]!, cellOf(term));
-    if (term.operator !== "read" || term.args[0]!.operator !== "input") return term;
+  private chooseUnknown(term: Term, type: ExactType | undefined, original: Term): Term | undefined {
+    const { terms, name, sort, args } = original;
+    if (type) return this.chooseInput(term, type, "", original);
+    // Every `#if` holds, and no macro jumps.
+    if (sort === "bool") return terms.bool(name.startsWith("compiled"));
+    if (name === "element" || name === "referent") return this.chooseInput(term, pointerTo(UNTYPED), "", original);
+    // No two constants are equal.
+    return typeof sort === "number" && args.length === 0 && name !== "unset"
+      ? terms.integer(sort, this.nextConstant++)
+      : undefined;
+  }
+
+  private chooseCell(term: Term, type: ExactType, original: Term): Term | undefined {
+    const { choosesUnknowns } = this.options;
+    if (term.operator !== "read") return term;
+    const world = term.args[0]!.operator;
+    if (world !== "input" && !(choosesUnknowns && world === "call")) return term;
     if (this.choices.has(term)) return this.choices.get(term)!.value;
     const cell = cellOf(term);
-    const isBehindResult = callsChangeNothing && /^(?:unknown|read)$/.test(rootOf(cell.address).operator);
-    const label = this.labelOf(cell, type) ?? (isBehindResult ? "" : undefined);
+    const label =
+      this.labelOf(cell, type) ?? (choosesUnknowns && storageOf(cell.address) !== "hidden" ? "" : undefined);
     // Two views of the same bytes cannot be chosen apart.
     if (
       label === undefined ||

@@ -1,0 +1,120 @@
+/** Reads off a trial where the two versions part ways, and puts the state there in the code's own words. */
+
+import { isConstantName } from "../../syntax/forms.js";
+import type { Condition } from "../../syntax/locate.js";
+import { type Expression, partsOf, textOf } from "../../syntax/tree.js";
+import { isTrue } from "../execution/values.js";
+import { isConstant, type Term } from "../terms/term.js";
+import { asCondition } from "../trials/display.js";
+import type { Trial } from "../trials/trial.js";
+import { type Both, both, type Region } from "./regions.js";
+import { entering, type Event, isValue, type Trace } from "./trace.js";
+
+export interface Parting {
+  /** The new condition that was tested last. */
+  condition: Condition;
+  /** Such as `len == 0 && p != NULL`. Empty if no operand has a value to show. */
+  when: string;
+}
+
+type Operand = Event & { kind: "operand" };
+
+const mostOperands = 6;
+
+/** With `mayEndAlike`, versions that take the same steps part at the end. */
+export function partingIn(
+  trial: Trial,
+  traces: Both<Trace>,
+  region: Region,
+  mayEndAlike: boolean,
+): Parting | undefined {
+  const happened = both((at) => traces[at].events.filter(({ guard }) => trial.apply(guard) === guard.terms.true));
+  const isPaired = region[0].conditions.length === region[1].conditions.length;
+  const markOf = (event: Event, at: 0 | 1): string | undefined => {
+    if (event.kind === "step")
+      return event.text === entering || traces.every(({ steps }) => steps.has(event.text)) ? event.text : undefined;
+    if (event.kind === "operand" || !isPaired) return undefined;
+    const position = region[at].conditions.indexOf(event.condition);
+    return region.every(({ conditions }) => isValue(conditions[position]!))
+      ? `#${position} ${trial.apply(isTrue(event.value)).id}`
+      : undefined;
+  };
+  const marks = both((at) =>
+    happened[at].flatMap((event, index) => {
+      const mark = markOf(event, at);
+      return mark === undefined ? [] : { mark, index };
+    }),
+  );
+  let agreed = 0;
+  while (marks[0][agreed] && marks[0][agreed]!.mark === marks[1][agreed]?.mark) agreed++;
+  const [done, doneNow] = marks.map((each) =>
+    each
+      .map(({ mark }) => mark)
+      .sort()
+      .join("\n"),
+  );
+  if (done === doneNow && !mayEndAlike) return undefined;
+
+  // A condition that is itself the mark has been tested, but a step has not been taken.
+  const endOf = (at: 0 | 1): number | undefined => {
+    const index = marks[at][agreed]?.index;
+    return index !== undefined && happened[at][index]!.kind === "test" ? index + 1 : index;
+  };
+  const before = both((at) => happened[at].slice(0, endOf(at)));
+  const [old, now] = both((at) => latestOperands(before[at]));
+  // An operand with two values was changed before the condition, which may only be keeping up with that.
+  for (const [text, { value }] of now)
+    if (old.has(text) && !isSame(trial, old.get(text)!.value.term, value.term)) return undefined;
+  const test = before[1].findLast((event) => event.kind === "test");
+  if (!test) return undefined;
+  const { body } = traces[1];
+  const isStillThere = ({ expression }: Operand): boolean =>
+    partsOf(expression).every(
+      (part) =>
+        part.kind !== "name" ||
+        traces[0].body.localsAt(part.name, part.first).length === 0 ||
+        body.mentionsOf(part.name).length > 0 ||
+        body.parameters.some(({ name }) => name === part.name),
+    );
+  const operands = new Map([...now, ...[...old].filter(([text, operand]) => !now.has(text) && isStillThere(operand))]);
+  for (const [text, operand] of old) if (!operand.isTested && now.has(text)) operands.set(text, operand);
+  return { condition: test.condition, when: describe(trial, [...operands.values()]) };
+}
+
+function isSame(trial: Trial, one: Term, other: Term): boolean {
+  const [a, b] = [trial.apply(one), trial.apply(other)];
+  return a === b || (isConstant(a) && a.value === b.value);
+}
+
+/** Since the region was last entered. */
+function latestOperands(events: Event[]): Map<string, Operand> {
+  const start = events.findLastIndex((event) => event.kind === "step" && event.text === entering);
+  return new Map(
+    events
+      .slice(start)
+      .flatMap((event) => (event.kind === "operand" ? [[nameOf(event.expression), event] as const] : [])),
+  );
+}
+
+/** `(n = read())` is `n`. */
+function nameOf(expression: Expression): string {
+  return textOf(expression.kind === "assignment" ? expression.left : expression);
+}
+
+function describe(trial: Trial, operands: Operand[]): string {
+  const isNamedConstant = ({ expression }: Operand): boolean =>
+    expression.kind === "sizeof" || (expression.kind === "name" && isConstantName(expression.name));
+  const constants = operands.filter(isNamedConstant);
+  const facts = operands.flatMap((operand) => {
+    const { expression, value } = operand;
+    const term = trial.apply(value.term);
+    if (isNamedConstant(operand) || !isConstant(term)) return [];
+    const name = nameOf(expression);
+    const constant = constants.find((each) => trial.apply(each.value.term).value === term.value);
+    const form = !operand.isTested ? "value" : expression.kind === "call" ? "bare" : "truth";
+    return constant && form === "value"
+      ? `${name} == ${nameOf(constant.expression)}`
+      : asCondition(name, term, value.type, trial, form);
+  });
+  return facts.slice(0, mostOperands).join(" && ") + (facts.length > mostOperands ? " && …" : "");
+}

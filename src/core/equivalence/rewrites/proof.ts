@@ -1,0 +1,92 @@
+/** Tries to prove that a function, or a part of one, does in both versions the same. */
+
+import type { Outcome } from "../execution/functions.js";
+import type { Part } from "../execution/parts.js";
+import type { Program } from "../execution/program.js";
+import type { FunctionExtent } from "../../syntax/outline.js";
+import { objection, Pair } from "../pair.js";
+import { solve, type Solver } from "../terms/smt.js";
+import { subtermsOf, type Term, Undecidable } from "../terms/term.js";
+import { Landmarks, randomChooser } from "../trials/choosers.js";
+import { Trial } from "../trials/trial.js";
+import type { Budget } from "./budget.js";
+import { type Both, both } from "./regions.js";
+
+const solverSteps = 300_000;
+const trials = 24;
+
+interface Attempt {
+  pair: Pair;
+  outcomes: Both<Outcome>;
+  goal: Term;
+}
+
+export class Proof {
+  private readonly attempts = new Map<Both<Program>, Attempt | Undecidable>();
+  private solved: boolean | undefined;
+
+  constructor(
+    /** For each target, the commonest first. */
+    private readonly programs: Both<Program>[],
+    private readonly extents: Both<FunctionExtent>,
+    private readonly budget: Budget,
+    private readonly parts?: Both<Part>,
+  ) {}
+
+  /** Whether the terms alone show it. */
+  get isPlain(): boolean {
+    return this.onEveryTarget(({ goal }) => goal === goal.terms.false);
+  }
+
+  holds(solver: Solver): boolean {
+    return (this.solved ??= this.onEveryTarget((attempt) => {
+      const { goal } = attempt;
+      if (goal === goal.terms.false) return true;
+      const question = { goal, steps: solverSteps, exactFloats: false, wantsInputs: false };
+      const isProved = (): boolean =>
+        isWorthSolving(attempt) && this.budget.maySolve() && solve(solver, question)?.possible === false;
+      return this.budget.spend(goal.terms, isProved) === true;
+    }));
+  }
+
+  private onEveryTarget(isProved: (attempt: Attempt) => boolean): boolean {
+    for (const programs of this.programs) {
+      const attempt = this.attemptOn(programs);
+      if (attempt instanceof Undecidable || !isProved(attempt)) return false;
+      if (!this.programs[0]!.some(({ dependsOnTarget }) => dependsOnTarget)) break;
+    }
+    return true;
+  }
+
+  private attemptOn(programs: Both<Program>): Attempt | Undecidable {
+    let attempt = this.attempts.get(programs);
+    if (!attempt) {
+      const pair = new Pair(
+        ...both((at) => ({ program: programs[at], entry: this.extents[at], part: this.parts?.[at] })),
+        "review",
+      );
+      attempt = this.budget.spend(pair.terms, () => {
+        const outcomes = pair.run();
+        return { pair, outcomes, goal: objection(...outcomes) };
+      });
+      this.attempts.set(programs, attempt);
+    }
+    return attempt;
+  }
+}
+
+/** Not if the versions call other functions, or if a trial already shows that no proof exists. */
+function isWorthSolving({ pair, outcomes, goal }: Attempt): boolean {
+  const [calls, callsNow] = outcomes.map(({ world }) => [...callsIn([world])].sort().join());
+  if (calls !== callsNow) return false;
+  const landmarks = new Landmarks([goal]);
+  for (let seed = 0; seed < trials; seed++) {
+    const trial = new Trial(pair.inputs, randomChooser(landmarks, seed, false), { choosesUnknowns: true });
+    if (trial.apply(goal) === goal.terms.true) return false;
+  }
+  return true;
+}
+
+export function callsIn(roots: Term[]): Set<string> {
+  return new Set(subtermsOf(roots).flatMap(({ operator, name }) => (operator === "call" ? name : [])));
+}
