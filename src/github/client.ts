@@ -110,7 +110,9 @@ export function createGitHub(options: GitHubOptions): GitHub {
 function obeyLimits(octokit: Octokit, throttle: Throttle): void {
   octokit.hook.wrap("request", async (send, request) => {
     const isGraphql = request.url.endsWith("/graphql");
-    await throttle.admit(isGraphql ? /^\s*mutation\b/.test(String(request["query"])) : request.method !== "GET");
+    // Asking for a token changes nothing that people see, and the review that needs it should not wait behind it.
+    const isRestWrite = request.method !== "GET" && !request.url.endsWith("/access_tokens");
+    await throttle.admit(isGraphql ? /^\s*mutation\b/.test(String(request["query"])) : isRestWrite);
     let response;
     try {
       response = await send(request);

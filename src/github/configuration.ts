@@ -40,23 +40,23 @@ async function readOrganisationFile(
 /** Up to this many files are asked for blindly; for more, one listing of the tree shows which exist. */
 const mostGuesses = 2;
 
-/** The `.gitattributes` files at `ref` that can apply to `paths`, by their own paths. */
+/** The `.gitattributes` files at `commit` that can apply to `paths`, by their own paths. */
 export async function readGitattributes(
   octokit: Octokit,
   repository: RepositoryName,
-  ref: string,
+  commit: string,
   paths: readonly string[],
 ): Promise<Map<string, string>> {
   let candidates = [...new Set(paths.flatMap(gitattributesAbove))];
   if (candidates.length > mostGuesses) {
     const { owner, repo } = repository;
-    const listing = await unlessMissing(octokit.rest.git.getTree({ owner, repo, tree_sha: ref, recursive: "1" }));
-    const existing = new Set(listing?.data.tree.map((entry) => entry.path));
-    if (!listing?.data.truncated) candidates = candidates.filter((path) => existing.has(path));
+    const { data } = await octokit.rest.git.getTree({ owner, repo, tree_sha: commit, recursive: "1" });
+    const existing = new Set(data.tree.map((entry) => entry.path));
+    if (!data.truncated) candidates = candidates.filter((path) => existing.has(path));
   }
   const files = new Map<string, string>();
   for (const path of candidates) {
-    const text = await readText(octokit, repository, path, ref);
+    const text = await readText(octokit, repository, path, commit);
     if (text !== undefined) files.set(path, text);
   }
   return files;

@@ -9,6 +9,7 @@ import type { Octokit } from "../../github/client.js";
 import { readGitattributes, settingsPath } from "../../github/configuration.js";
 import { readFile } from "../../github/contents.js";
 import { type FileEntry, listFiles, type PullRequest } from "../../github/pull-requests.js";
+import { readHead } from "../../github/snapshots.js";
 import type { Judge } from "../../runtime/judge.js";
 import { loadParser } from "../../runtime/parser.js";
 import type { StoredFinding } from "../../store/findings.js";
@@ -50,17 +51,21 @@ export async function examine(
   };
 }
 
-/** Training has usually read them already. If not, `baseSha` may be long out of date, so they come from the branch. */
+/** As on the base branch's tip, where training has usually read them already. */
 async function gitattributesOf(
   octokit: Octokit,
   pull: PullRequest,
   { training }: Grounds,
   entries: readonly FileEntry[],
 ): Promise<Map<string, string>> {
-  if (training?.basis && training.commitSha === pull.baseSha)
-    return new Map(Object.entries(training.basis.gitattributes));
-  const paths = entries.flatMap((entry) => [entry.filename, entry.previous_filename ?? ""]);
-  return readGitattributes(octokit, pull.repository, pull.baseRef, paths.filter(dialectOf));
+  const paths = entries.flatMap((entry) => [entry.filename, entry.previous_filename ?? ""]).filter(dialectOf);
+  if (paths.length === 0) return new Map();
+  const { owner, repo } = pull.repository;
+  // `baseSha` stays behind when the branch moves on.
+  const isCurrent = training?.commitSha === pull.baseSha;
+  const tip = (isCurrent ? undefined : await readHead(octokit, { owner, repo }, pull.baseRef)) ?? pull.baseSha;
+  if (training?.basis && training.commitSha === tip) return new Map(Object.entries(training.basis.gitattributes));
+  return readGitattributes(octokit, pull.repository, tip, paths);
 }
 
 /** Anyone can open a pull request, and YAML is read on the thread that answers webhooks. */

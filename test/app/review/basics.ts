@@ -107,6 +107,16 @@ describe("a review", () => {
     expect(github.calls() - before).toBeLessThanOrEqual(14);
   });
 
+  test("does not list the whole tree because the base branch has moved on", async () => {
+    const { github, repo, open, settled } = await install();
+    const pull = await open({ "src/net/tls/a.c": source("k > 0") });
+    await settled(repo.push({ "b.txt": "b\n" }));
+    const before = github.calls("git/get-tree");
+    await settled(repo.rerun(pull.checkRun));
+    expect(pull.checkRuns).toHaveLength(2);
+    expect(github.calls("git/get-tree")).toBe(before);
+  });
+
   test("comes before training has ended, and says so", async () => {
     const { app, github, owner } = await install();
     app.context.github.writeGapMs = 20;
