@@ -2,14 +2,35 @@
 
 // prettier-ignore
 export const Char = {
-  Tab: 9, Newline: 10, Return: 13, Space: 32, Quote: 34, Hash: 35, Apostrophe: 39, OpenParen: 40, Star: 42, Plus: 43,
-  Minus: 45, Dot: 46, Slash: 47, Zero: 48, Nine: 57, Backslash: 92,
+  Tab: 9, Newline: 10, Return: 13, Space: 32, Quote: 34, Hash: 35, Dollar: 36, Apostrophe: 39, OpenParen: 40, Star: 42,
+  Plus: 43, Minus: 45, Dot: 46, Slash: 47, Zero: 48, Nine: 57, Backslash: 92,
 } as const;
 
-const wordCharacters = new Uint8Array(128).map((_, char) => Number(/[\w$]/.test(String.fromCharCode(char))));
+/** 1 for each ASCII character that a word may hold. */
+export const wordCodes = new Uint8Array(128).map((_, char) => Number(/[\w$]/.test(String.fromCharCode(char))));
 
-export function isWordCharacter(char: number): boolean {
-  return char < 128 ? wordCharacters[char] === 1 : char > 160 && char !== 0xfeff && char !== 0x3000;
+function isWordCharacter(char: number): boolean {
+  return char < 128 ? wordCodes[char] === 1 : char > 160 && char !== 0xfeff && char !== 0x3000;
+}
+
+const encoder = new TextEncoder();
+let codes = new Uint8Array(1 << 16);
+
+/**
+ * A stretch of the text as ASCII, at the same offsets and with a 0 after it, valid until the next call. An array is read
+ * much faster than a string. Any other character becomes `$` if a word may hold it, and else a space.
+ */
+export function codesOf(text: string, start: number, end: number): Uint8Array {
+  if (codes.length <= end) codes = new Uint8Array(end * 2);
+  const length = end - start;
+  if (length < 100 || encoder.encodeInto(text.slice(start, end), codes.subarray(start, end)).read < length) {
+    for (let at = start; at < end; at++) {
+      const char = text.charCodeAt(at);
+      codes[at] = char < 128 ? char : isWordCharacter(char) ? Char.Dollar : Char.Space;
+    }
+  }
+  codes[end] = 0;
+  return codes;
 }
 
 export function isDigit(char: number): boolean {

@@ -58,7 +58,7 @@ function descendTo(cursor: TreeCursor, start: number, length: number): Skeleton 
   return cursor.endIndex === start + length ? copy(cursor, start) : undefined;
 }
 
-const leaves = new Set(["number_literal", "identifier", "argument_list", "parameter_list", "field_identifier"]);
+const leaves = new Set(["number_literal", "identifier", "parameter_list", "field_identifier"]);
 
 function copy(cursor: TreeCursor, origin: number): Skeleton {
   const skeleton: Skeleton = {

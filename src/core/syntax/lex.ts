@@ -5,7 +5,8 @@ import { Directives, type TextRange } from "./directives.js";
 import { isOpener, type Keyword, keywords, T } from "./token-kinds.js";
 import { type Language, type TokenArrays, Tokens } from "./tokens.js";
 
-const { Char, isDigit, isWordCharacter, skipComment, skipNumber, skipQuoted, skipRawString, skipSplice } = characters;
+const { Char, codesOf, isDigit, skipComment, skipNumber, skipQuoted, skipRawString, skipSplice, wordCodes } =
+  characters;
 
 /** With `either`, the text is C++ if it has syntax that C lacks. In a `macro` body, `#` starts no directive. */
 export function lex(text: string, language: Language | "either", range?: TextRange, macro = false): Tokens {
@@ -19,9 +20,10 @@ export function lex(text: string, language: Language | "either", range?: TextRan
   let atLineStart = !macro;
   let spliced = false;
   let hasScopes = false;
+  const codes = codesOf(text, at, end);
 
   while (at < end) {
-    let char = text.charCodeAt(at);
+    let char = codes[at]!;
     if (char <= Char.Space) {
       if (char === Char.Newline) atLineStart = !macro;
       at++;
@@ -29,26 +31,26 @@ export function lex(text: string, language: Language | "either", range?: TextRan
     }
     const start = at;
     let kind: number;
-    if (isDigit(char) || (char === Char.Dot && isDigit(text.charCodeAt(at + 1)))) {
+    if (isDigit(char) || (char === Char.Dot && isDigit(codes[at + 1]!))) {
       kind = T.Number;
       at = skipNumber(text, at);
-      spliced ||= at - start > 3 && text.slice(start, at).includes("\\");
-    } else if (isWordCharacter(char)) {
+      for (let digit = start; digit < at; digit++) spliced ||= codes[digit] === Char.Backslash;
+    } else if (wordCodes[char]) {
       let hash = 0;
       let length = 0;
       for (;;) {
         hash = (Math.imul(hash, 31) + char) | 0;
         length++;
-        char = ++at < end ? text.charCodeAt(at) : 0;
-        if (isWordCharacter(char)) continue;
-        if (char !== Char.Backslash || !isWordCharacter(text.charCodeAt(skipSplice(text, at)))) break;
+        char = codes[++at]!;
+        if (wordCodes[char]) continue;
+        if (char !== Char.Backslash || !wordCodes[codes[skipSplice(text, at)]!]) break;
         at = skipSplice(text, at);
-        char = text.charCodeAt(at);
+        char = codes[at]!;
         spliced = true;
       }
       kind = T.Name;
       const keyword = keywordSlots[slotOf(hash)];
-      if (keyword?.hash === hash && (length !== at - start || text.slice(start, at) === keyword.word)) {
+      if (keyword?.hash === hash && (length !== at - start || isSpelt(codes, start, at, keyword.word))) {
         kind = keyword.kind;
         if (keyword.cppOnly) cppWords.push(count);
       } else if ((char === Char.Quote || char === Char.Apostrophe) && literalPrefix.test(text.slice(start, at))) {
@@ -65,13 +67,13 @@ export function lex(text: string, language: Language | "either", range?: TextRan
       const betweenStatements = (opener < 0 || kinds[opener] === T.OpenBrace) && endsStatement(kinds[count - 1]);
       at = directives.read(at, { tokenCount: count, opener, betweenStatements });
       continue;
-    } else if (char === Char.Backslash || char > 127) {
+    } else if (char === Char.Backslash) {
       at = Math.max(skipSplice(text, at), at + 1);
       continue;
     } else {
       let operator = operators[char]!;
       at++;
-      for (let longer; (longer = operator.longer?.[text.charCodeAt(at)]); at++) operator = longer;
+      for (let longer; (longer = operator.longer?.[codes[at]!]); at++) operator = longer;
       kind = operator.kind;
       hasScopes ||= kind === T.Scope && kinds[count - 1] === T.Name;
     }
@@ -111,6 +113,11 @@ function close(open: number[], closer: number): void {
   partners[closer] = opener;
 }
 
+function isSpelt(codes: Uint8Array, start: number, end: number, word: string): boolean {
+  for (let at = start; at < end; at++) if (codes[at] !== word.charCodeAt(at - start)) return false;
+  return end - start === word.length;
+}
+
 function endsStatement(kind: number | undefined): boolean {
   return kind === T.Semicolon || kind === T.CloseBrace || kind === T.Colon || kind === T.Comma;
 }
@@ -130,23 +137,24 @@ const literalPrefix = /^(?:u8|[uUL])?R?$/;
 let scratch = allocate(1 << 16);
 
 function allocate(capacity: number): TokenArrays {
-  const buffer = new ArrayBuffer(capacity * 13);
+  const words = (): Int32Array => new Int32Array(capacity);
+  return { kinds: new Uint8Array(capacity), starts: words(), ends: words(), partners: words() };
+}
+
+function copyScratch(count: number): TokenArrays {
+  const { kinds, starts, ends, partners } = scratch;
   return {
-    starts: new Int32Array(buffer, 0, capacity),
-    ends: new Int32Array(buffer, capacity * 4, capacity),
-    partners: new Int32Array(buffer, capacity * 8, capacity),
-    kinds: new Uint8Array(buffer, capacity * 12, capacity),
+    kinds: kinds.slice(0, count),
+    starts: starts.slice(0, count),
+    ends: ends.slice(0, count),
+    partners: partners.slice(0, count),
   };
 }
 
-function copyScratch(count: number, capacity = count): TokenArrays {
-  const copy = allocate(capacity);
-  for (const name of ["kinds", "starts", "ends", "partners"] as const) copy[name].set(scratch[name].subarray(0, count));
-  return copy;
-}
-
 function growScratch(): TokenArrays {
-  scratch = copyScratch(scratch.kinds.length, scratch.kinds.length * 2);
+  const old = scratch;
+  scratch = allocate(old.kinds.length * 2);
+  for (const name of ["kinds", "starts", "ends", "partners"] as const) scratch[name].set(old[name]);
   return scratch;
 }
 

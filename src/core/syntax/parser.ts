@@ -6,7 +6,7 @@ import { splitAtCommas } from "./ambiguities.js";
 import { parseTypeName } from "./declarations.js";
 import { Grammar, type Skeleton } from "./grammar.js";
 import { lex } from "./lex.js";
-import { shapeOf } from "./shape.js";
+import { atomEnd, shapeOf, suffixEnd } from "./shape.js";
 import { isCloser, isOpener, T } from "./token-kinds.js";
 import type { Language, Tokens } from "./tokens.js";
 import type { Expression } from "./tree.js";
@@ -50,7 +50,10 @@ export class Parser {
     const first = starts[node.first]!;
     const last = starts[node.last + 1]! - 1;
     const head = node.children[0];
-    if (!head) return atom(tokens, first, last);
+    if (!head) {
+      const end = first === last ? last : atomEnd(tokens, first, last);
+      return this.withSuffixes(atom(tokens, first, end), first, end + 1, last);
+    }
     const operand = this.lower(head, tokens, starts);
     /** The token after the first child: an infix or postfix operator. */
     const next = starts[head.last + 1]!;
@@ -67,27 +70,8 @@ export class Parser {
         const right = this.lower(node.children[1]!, tokens, starts);
         return { kind, tokens, first, last, parens, operator: tokens.operator(next), left: operand, right };
       }
-      case "field_expression": {
-        const field = next + 1 === last ? tokens.word(last) : nameText(tokens, next + 1, last);
-        return { kind: "member", tokens, first, last, parens, operator: tokens.word(next), object: operand, field };
-      }
-      case "subscript_expression":
-        return {
-          kind: "index",
-          tokens,
-          first,
-          last,
-          parens,
-          object: operand,
-          index: this.inner(tokens, next + 1, last - 1),
-        };
-      case "call_expression": {
-        const args = splitAtCommas(tokens, next + 1, last - 1).map(([from, to]) => this.inner(tokens, from, to));
-        const cast = operand.kind === "name" && operand.last > operand.first && cppCast.exec(operand.name);
-        if (!cast || !args[0]) return { kind: "call", tokens, first, last, parens, callee: operand, args };
-        const type = parseTypeName(this, tokens, first + 2, tokens.kind(next - 1) === T.Greater ? next - 2 : next - 1);
-        return { kind: "cast", tokens, first, last, parens, type, operand: args[0], checked: cast[1] === "dynamic" };
-      }
+      case "field_expression":
+        return this.withSuffixes(operand, first, next, last);
       case "update_expression": {
         const prefix = head.first > node.first;
         return {
@@ -115,6 +99,33 @@ export class Parser {
         return { kind, tokens, first, last, parens, operator: tokens.operator(first), operand };
       }
     }
+  }
+
+  /** The operand starts at `first`, with its parentheses; its suffixes run from `from` to `to`. */
+  private withSuffixes(operand: Expression, first: number, from: number, to: number): Expression {
+    const { tokens } = operand;
+    const parens = 0;
+    let object = operand;
+    for (let next = from, last; next <= to; next = last + 1) {
+      last = suffixEnd(tokens, next);
+      if (tokens.kind(next) === T.Member) {
+        const field = next + 1 === last ? tokens.word(last) : nameText(tokens, next + 1, last);
+        object = { kind: "member", tokens, first, last, parens, operator: tokens.operator(next), object, field };
+      } else if (tokens.kind(next) === T.OpenBracket) {
+        object = { kind: "index", tokens, first, last, parens, object, index: this.inner(tokens, next + 1, last - 1) };
+      } else object = this.call(object, first, next, last);
+    }
+    return object;
+  }
+
+  private call(callee: Expression, first: number, open: number, last: number): Expression {
+    const { tokens } = callee;
+    const parens = 0;
+    const args = splitAtCommas(tokens, open + 1, last - 1).map(([from, to]) => this.inner(tokens, from, to));
+    const cast = callee.kind === "name" && callee.last > callee.first && cppCast.exec(callee.name);
+    if (!cast || !args[0]) return { kind: "call", tokens, first, last, parens, callee, args };
+    const type = parseTypeName(this, tokens, first + 2, tokens.kind(open - 1) === T.Greater ? open - 2 : open - 1);
+    return { kind: "cast", tokens, first, last, parens, type, operand: args[0], checked: cast[1] === "dynamic" };
   }
 }
 

@@ -1,11 +1,11 @@
 /**
  * An expression's shape: its tokens with names, literals and types abstracted, and each operator spelt as a C operator
- * that binds alike. C++ thus needs no grammar of its own. Arguments are left out, and have shapes of their own, which
- * keeps the distinct shapes few and a macro's odd argument from spoiling the rest.
+ * that binds alike. C++ thus needs no grammar of its own. An operand is one piece with its suffixes (`a->b[i](x)`), and
+ * arguments have shapes of their own, which keeps the distinct shapes few and a macro's odd argument from spoiling the rest.
  */
 
 import { isCast, isSurelyType, nameEnd } from "./ambiguities.js";
-import { isTypeKeyword, T } from "./token-kinds.js";
+import { isOpener, isTypeKeyword, T } from "./token-kinds.js";
 import type { Tokens } from "./tokens.js";
 
 /** `key` has one character for each piece; piece `i` stands for the tokens `starts[i]` to `starts[i + 1] - 1`. */
@@ -20,7 +20,7 @@ export const pieceWidth = 4;
 // Operands are spelt as numbers, which tree-sitter cannot take for a type.
 // prettier-ignore
 const spellings: Record<string, string> = {
-  a: "0", "?": "?", ":": ":", ",": ",", "(": "(", ")": ")", c: "()", i: "[0]", m: " .a", A: "&&", O: "||", E: "==",
+  a: "0", "?": "?", ":": ":", ",": ",", "(": "(", ")": ")", m: " .a", A: "&&", O: "||", E: "==",
   "<": "<=", "!": "!", "=": "=", "*": "*", "&": "&", "+": "+", S: "<<", "|": "|", "^": "^", U: "++",
 };
 
@@ -49,12 +49,9 @@ export function shapeOf(tokens: Tokens, first: number, last: number): Shape | un
     if (afterOperand) {
       if (kind === T.CloseParen) key += ")";
       else if (kind === T.Step) key += "U";
-      else if (kind === T.Member) {
+      else if (startsSuffix(kind)) {
         key += "m";
-        token = nameEnd(tokens, token + 1);
-      } else if (kind === T.OpenParen || kind === T.OpenBrace || kind === T.OpenBracket) {
-        key += kind === T.OpenBracket ? "i" : "c";
-        token = tokens.partner(token);
+        token = suffixesEnd(tokens, token - 1, last);
       } else {
         const piece = operatorPieces.get(kind);
         if (!piece) return undefined;
@@ -71,13 +68,28 @@ export function shapeOf(tokens: Tokens, first: number, last: number): Shape | un
       const piece = afterOperand ? "a" : prefixPiece(kind);
       if (!piece) return undefined;
       key += piece;
-      if (afterOperand) token = end;
+      if (afterOperand) token = suffixesEnd(tokens, end, last);
       else if (kind === T.Prefix && tokens.kind(token + 1) === T.OpenBracket) token += 2; // `delete[]`
     }
     if (token > last) return undefined;
   }
   starts.push(last + 1);
   return { key, starts };
+}
+
+/** The last token of the `.field`, `[index]` or `(arguments)` that starts here. */
+export function suffixEnd(tokens: Tokens, first: number): number {
+  return tokens.kind(first) === T.Member ? nameEnd(tokens, first + 1) : tokens.partner(first);
+}
+
+function suffixesEnd(tokens: Tokens, operandEnd: number, last: number): number {
+  let end = operandEnd;
+  while (end < last && startsSuffix(tokens.kind(end + 1))) end = suffixEnd(tokens, end + 1);
+  return end;
+}
+
+function startsSuffix(kind: number): boolean {
+  return kind === T.Member || isOpener(kind);
 }
 
 function prefixPiece(kind: number): string | undefined {
@@ -91,7 +103,7 @@ function prefixPiece(kind: number): string | undefined {
 }
 
 /** The last token of the indivisible operand that starts here, or -1 if none does. */
-function atomEnd(tokens: Tokens, first: number, last: number): number {
+export function atomEnd(tokens: Tokens, first: number, last: number): number {
   switch (tokens.kind(first)) {
     case T.Name:
       return tokens.kind(first + 1) === T.String ? stringEnd(tokens, first, last) : nameEnd(tokens, first);
