@@ -12,7 +12,6 @@ import type { Knowledge } from "./knowledge/knowledge.js";
 import { asReviewed } from "./meaning/asserts.js";
 import { withDefinitionsOf } from "./meaning/names.js";
 import { Scopes } from "./meaning/scopes.js";
-import { rules } from "./rules/index.js";
 import type { Settings } from "./settings.js";
 import type { SourceFile } from "./source/source-file.js";
 import type { Condition } from "./syntax/locate.js";
@@ -85,7 +84,7 @@ export function review(input: ReviewInput): Review {
 
 /** All that could be said of a condition, at any confidence, most confident first. */
 export function judge(site: Site, { settings, heuristics }: Pick<ReviewInput, "settings" | "heuristics">): Finding[] {
-  return sift(site, candidatesAt(site, rules), settings, heuristics).sort(byConfidence);
+  return sift(site, candidatesAt(site), settings, heuristics).sort(byConfidence);
 }
 
 function byConfidence(one: Finding, other: Finding): number {

@@ -46,7 +46,18 @@ export interface ReviewTask {
   change?: { before: FileBytes[]; addedLines: Map<string, Set<number>> };
 }
 
-export async function review(task: ReviewTask): Promise<ReturnType<typeof reviewFiles> & { generated: string[] }> {
+export type ReviewResult = ReturnType<typeof reviewFiles> & { generated: string[] };
+
+/** A change is reviewed as a whole. Other files are reviewed one by one, so that each one's trees are soon let go. */
+export async function review(task: ReviewTask): Promise<ReviewResult[]> {
+  const results: ReviewResult[] = [];
+  for (const files of task.change ? [task.files] : task.files.map((file) => [file]))
+    results.push(await reviewTogether({ ...task, files }));
+  // The clone lets go of the source files, which substrings in the findings would keep alive.
+  return structuredClone(results);
+}
+
+async function reviewTogether(task: ReviewTask): Promise<ReviewResult> {
   const { sources, skipped } = await openAll(task.files);
   const skippable = new Set(task.files.filter((file) => file.skipIfGenerated).map((file) => file.path));
   const generated = sources.filter((file) => file.generated && skippable.has(file.path)).map((file) => file.path);
@@ -56,8 +67,7 @@ export async function review(task: ReviewTask): Promise<ReturnType<typeof review
     settings: task.settings,
     change: task.change && { ...task.change, before: (await openAll(task.change.before)).sources },
   });
-  // The clone lets go of the source files, which substrings in the findings would keep alive.
-  return structuredClone({ ...result, generated, skipped: [...skipped, ...result.skipped] });
+  return { ...result, generated, skipped: [...skipped, ...result.skipped] };
 }
 
 async function learnEach<Facts>(

@@ -79,16 +79,17 @@ function* readFiles(
 }
 
 async function reviewBatch(workspace: Workspace, threads: Threads, task: ReviewTask, report: Report): Promise<void> {
-  const { findings, silenced, skipped, generated, stats } = await threads.run("review", task);
-  for (const path of generated) workspace.exclude(path, true);
-  for (const entry of skipped) workspace.skipped.push(entry);
-  for (const finding of findings) {
-    const { path, bytes } = task.files.find((file) => file.path === finding.path)!;
-    const file = { projectPath: path, root: workspace.root, bytes };
-    report.findings.push({ ...withDisplayPaths(workspace, finding), file });
+  for (const { findings, silenced, skipped, generated, stats } of await threads.run("review", task)) {
+    for (const path of generated) workspace.exclude(path, true);
+    for (const entry of skipped) workspace.skipped.push(entry);
+    for (const finding of findings) {
+      const { path, bytes } = task.files.find((file) => file.path === finding.path)!;
+      const file = { projectPath: path, root: workspace.root, bytes };
+      report.findings.push({ ...withDisplayPaths(workspace, finding), file });
+    }
+    report.withheld.silenced += silenced.length;
+    addStats(report.stats, stats);
   }
-  report.withheld.silenced += silenced.length;
-  addStats(report.stats, stats);
 }
 
 function changeOf({ addedLines, before }: Change, files: FileBytes[]): ReviewTask["change"] {

@@ -5,6 +5,7 @@ import { isRepeatable, mayBeMacro } from "../meaning/effects.js";
 import type { FunctionBody } from "../syntax/function-body.js";
 import type { Statement } from "../syntax/statements.js";
 import { type Access, consequencesOf, type Outcome, sureAccesses, zeroTestOf } from "../syntax/tests.js";
+import { countAtMost } from "../syntax/tokens.js";
 import { type Expression, isSame, partsOf } from "../syntax/tree.js";
 import type { Step, TokenRange } from "./history.js";
 import { mayChange } from "./writes.js";
@@ -121,8 +122,10 @@ function expressionsOf(body: FunctionBody, statement: Statement): Expression[] {
 /** Spares parsing the statements that cannot matter. */
 function stepsNaming({ body, history }: Site, expression: Expression): Step[] {
   if (history.length === 0) return [];
-  const names = partsOf(expression).flatMap((part) => (part.kind === "name" ? part.name : []));
+  const mentions = partsOf(expression)
+    .filter((part) => part.kind === "name")
+    .map(({ name }) => body!.mentionsOf(name));
   return history.filter(({ statement: { first, last, children } }) =>
-    names.some((name) => body!.mentionsBetween(name, first, children[0]?.first ?? last).length > 0),
+    mentions.some((tokens) => (tokens[countAtMost(tokens, first - 1)] ?? Infinity) <= (children[0]?.first ?? last)),
   );
 }

@@ -2,27 +2,31 @@
 
 import { conditionsLearnt, supportOf } from "../blocks/anomaly.js";
 import type { Finding } from "../finding.js";
-import type { Report, Rule } from "../rules/rule.js";
+import { rules } from "../rules/index.js";
+import type { Report } from "../rules/rule.js";
 import { findingOf } from "./findings.js";
 import type { Site } from "./site.js";
 
 /** This many other files with the same odd pattern make it a habit. */
 const habitualFiles = 8;
 
+/** With the same fields in each, which V8 reads several times faster. */
+const checks = rules.map(({ name, check, checkPart, checkFault }) => ({ name, check, checkPart, checkFault }));
+
 /** Each rule's most confident report. */
-export function candidatesAt(site: Site, rules: readonly Rule[]): Finding[] {
+export function candidatesAt(site: Site): Finding[] {
   const candidates: Finding[] = [];
-  for (const rule of rules) {
-    if (site.condition.kind === "statement" && !rule.checkFault) continue;
-    let best = rule.check?.(site);
-    if (rule.checkFault) for (const fault of site.faults) best ??= rule.checkFault(fault, site);
-    if (rule.checkPart) {
+  for (const { name, check, checkPart, checkFault } of checks) {
+    if (site.condition.kind === "statement" && !checkFault) continue;
+    let best = check?.(site);
+    if (checkFault) for (const fault of site.faults) best ??= checkFault(fault, site);
+    if (checkPart) {
       for (const part of site.parts) {
-        const report = rule.checkPart(part, site);
+        const report = checkPart(part, site);
         if (report && report.confidence > (best?.confidence ?? 0)) best = report;
       }
     }
-    if (best) candidates.push(findingOf(site, rule.name, weighed(best, site)));
+    if (best) candidates.push(findingOf(site, name, weighed(best, site)));
   }
   return candidates;
 }

@@ -80,7 +80,10 @@ export class Site {
   }
 
   parentOf(part: Expression): Expression | undefined {
-    this.parents ??= new Map(this.parts.flatMap((parent) => childrenOf(parent).map((child) => [child, parent])));
+    if (!this.parents) {
+      this.parents = new Map();
+      for (const parent of this.parts) for (const child of childrenOf(parent)) this.parents.set(child, parent);
+    }
     return this.parents.get(part);
   }
 

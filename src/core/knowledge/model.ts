@@ -11,7 +11,7 @@
  * projects (in the base model) or the example's path and line as differences from those before.
  */
 
-import { FACTS_VERSION } from "./keys.js";
+import { FACTS_VERSION, isBaseFact } from "./keys.js";
 import type { Knowledge, Tally } from "./knowledge.js";
 import { rememberLookups } from "./table-entries.js";
 import { encodeKey } from "./table-facts.js";
@@ -76,6 +76,7 @@ export function openModel(bytes: Uint8Array, codec: Codec): Model {
   }
 
   function find(key: string): Tally[] {
+    if (index.summary.scope === "base" && !isBaseFact(key)) return [];
     const prefix = encodeKey(`${key}\t`);
     const prefixText = byteText(prefix);
     const first = lastBefore(firstTexts, prefixText);

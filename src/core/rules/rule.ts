@@ -21,11 +21,11 @@ export interface Rule {
     was?: string;
   };
   /** Runs once for each condition. */
-  check?(site: Site): Report | undefined;
+  check?: (site: Site) => Report | undefined;
   /** Runs for the condition and for each expression within it. */
-  checkPart?(part: Expression, site: Site): Report | undefined;
+  checkPart?: (part: Expression, site: Site) => Report | undefined;
   /** Runs for each fault that the aliases show, in a condition or in another statement. */
-  checkFault?(fault: PointerFault, site: Site): Report | undefined;
+  checkFault?: (fault: PointerFault, site: Site) => Report | undefined;
 }
 
 export interface Report {

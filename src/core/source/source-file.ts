@@ -26,8 +26,6 @@ export function openSource(parser: Parser, path: string, bytes: Uint8Array): Sou
   if (text.startsWith("version https://git-lfs.github.com/spec/")) return { path, reason: "Git LFS pointer" };
   // To git such a file is one line, so nothing in it could be given its place.
   if (/^[^\n]*?\r[^\r\n]/.test(text)) return { path, reason: "its lines end in CR alone, as on classic Mac OS" };
-  if (!text.includes("\n") && /\r./.test(text))
-    return { path, reason: "its lines end in CR alone, which git reads as one line" };
   return new SourceFile(parser, path, dialect, text);
 }
 
