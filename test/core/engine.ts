@@ -15,7 +15,7 @@ import { loadParser } from "../../src/runtime/parser.js";
 export const parser = await loadParser();
 
 export function open(text, path = "src/a.c") {
-  const file = openSource(parser, path, new TextEncoder().encode(text));
+  const file = openSource(parser, path, Buffer.from(text));
   if (isSkipped(file)) throw new Error(file.reason);
   return file;
 }

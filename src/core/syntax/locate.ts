@@ -51,7 +51,7 @@ export function locate(tokens: Tokens): Condition[] {
     } else if (kind === T.If || kind === T.While || kind === T.For) {
       const header = headerOf(tokens, token);
       if (!header) continue;
-      const value = kind === T.For || tokens.language === "c" ? undefined : declaredValue(tokens, ...header);
+      const value = tokens.language === "c" ? undefined : declaredValue(tokens, ...header);
       const name = kind === T.If ? "if" : kind === T.For ? "for" : endsDo(tokens, token) ? "do" : "while";
       add(name, token, ...(value ?? header), value !== undefined);
     } else if (kind === T.Question) {
@@ -62,7 +62,9 @@ export function locate(tokens: Tokens): Condition[] {
       else {
         const { kind: valueKind, first, last } = valueAround(tokens, token);
         if (valueKind) add(valueKind, valueKind === "argument" ? first - 2 : first - 1, first, last);
-        else settled = Math.min(last, token + limits.conditionTokens);
+        // The rest of an expression that is past the limit is not searched again for each of its operators.
+        else
+          settled = Math.min(token - first < limits.conditionTokens ? last : Infinity, token + limits.conditionTokens);
       }
     }
   }
@@ -198,7 +200,11 @@ function valueAround(tokens: Tokens, operator: number): { kind?: ConditionKind; 
   )
     return { first, last: operator };
   if (before === T.Return) return { kind: "return", first, last };
-  if ((before === T.Assign || before === T.CompoundAssign) && tokens.kind(first - 3) !== T.Using)
+  if (
+    (before === T.Assign || before === T.CompoundAssign) &&
+    tokens.kind(first - 3) !== T.Using &&
+    tokens.kind(first - 2) !== T.Operator
+  )
     return { kind: "assignment", first, last };
   const isArgument = before === T.OpenParen && tokens.kind(first - 2) === T.Name && startsStatement(tokens, first - 2);
   return isArgument
