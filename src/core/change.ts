@@ -8,7 +8,7 @@ import { addExcerpts } from "./excerpt.js";
 import type { Finding, Place, Skipped } from "./finding.js";
 import type { Heuristics } from "./heuristics/heuristics.js";
 import { linesOf } from "./judging/selection.js";
-import { combineKnowledge, type Knowledge, withFetchedKnowledge } from "./knowledge/knowledge.js";
+import { combineKnowledge, type Fetched, type Knowledge, withFetchedKnowledge } from "./knowledge/knowledge.js";
 import { revisedBy } from "./knowledge/revised.js";
 import { review, type Review } from "./review.js";
 import { behaviourChange } from "./rules/proofs/behaviour-change.js";
@@ -57,7 +57,7 @@ export interface Silence extends Place {
   finding?: Finding;
 }
 
-export type FetchTallies = Parameters<typeof withFetchedKnowledge>[0];
+export type FetchTallies = (keys: string[]) => Promise<Fetched>;
 
 /** All that follows the engine runs on the thread that answers webhooks, so its work must have a bound. */
 const mostFindings = 1000;
@@ -66,7 +66,7 @@ export async function judgeChange(
   change: Change,
   parser: Parser,
   base: Knowledge,
-  fetchTallies: FetchTallies,
+  fetchNow: (keys: string[]) => Fetched,
   solver: Solver,
 ): Promise<Verdict> {
   const { settings, heuristics, pullRequest } = change;
@@ -75,7 +75,7 @@ export async function judgeChange(
   const rewritten =
     pullRequest && settings.rules[behaviourChange.name] !== "off" ? findRewrites(versions, addedLines) : [];
   let rewrites: Map<Condition, Rewrite> | undefined;
-  const result = await withFetchedKnowledge(fetchTallies, (stored, isIncomplete) => {
+  function reviewWith(stored: Knowledge, isIncomplete: () => boolean): Review {
     rewrites ??= compareRewrites(rewritten, {
       changed: [before, files],
       knowledge: stored,
@@ -91,7 +91,8 @@ export async function judgeChange(
       change: pullRequest && { before, addedLines },
       rewrites: pullRequest && claimsRefactoring(pullRequest) ? rewrites : undefined,
     });
-  });
+  }
+  const result = await withFetchedKnowledge(fetchNow, reviewWith, fetchNow);
   const findings = pullRequest ? result.findings.slice(0, mostFindings) : result.findings;
   const silenced = result.silenced.slice(0, mostFindings);
   addExcerpts(findings, files);

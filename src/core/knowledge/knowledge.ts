@@ -48,19 +48,27 @@ export function combineKnowledge(...sources: Knowledge[]): Knowledge {
   return { lookup: (key) => sources.flatMap((source) => source.lookup(key)) };
 }
 
+export type Fetched = ReadonlyMap<string, readonly Tally[]>;
+
 /**
  * Runs pure work against knowledge that has to be fetched. Which keys the work needs shows only as it runs (a macro
- * names another macro), so it runs again after each fetch, until it asks for nothing new.
+ * names another macro), so it runs again after each fetch, until it asks for nothing new. Where the work can wait,
+ * `fetchNow` gets the few keys that later runs add, which costs less than running again.
  */
 export async function withFetchedKnowledge<Result>(
-  fetchTallies: (keys: string[]) => Promise<ReadonlyMap<string, readonly Tally[]>>,
+  fetchTallies: (keys: string[]) => Fetched | Promise<Fetched>,
   work: (knowledge: Knowledge, isIncomplete: () => boolean) => Result,
+  fetchNow?: (keys: string[]) => Fetched,
 ): Promise<Result> {
   const known = new Map<string, readonly Tally[]>();
   for (;;) {
     const missing = new Set<string>();
+    // The more keys the work has asked for, the more a run of it costs.
+    let stragglers = known.size / 16;
     const lookup = (key: string): readonly Tally[] => {
-      if (!known.has(key)) missing.add(key);
+      if (known.has(key)) return known.get(key)!;
+      if (fetchNow && stragglers-- > 0) known.set(key, fetchNow([key]).get(key) ?? []);
+      else missing.add(key);
       return known.get(key) ?? [];
     };
     const result = work({ lookup }, () => missing.size > 0);
