@@ -1,7 +1,10 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { basename } from "node:path";
 import { describe, expect, test } from "@jest/globals";
 import { rules } from "../../src/core/rules/index.js";
 import { defaultSettings } from "../../src/core/settings.js";
 import { fileOf, habitFiles, open, reportsIn } from "./engine.js";
+import { pagePath, rulesPage } from "./rules-page.js";
 
 describe.each(rules)("$name", ({ name, evidence, examples }) => {
   const others = examples.habit ? habitFiles(examples.habit) : [];
@@ -25,4 +28,14 @@ describe.each(rules)("$name", ({ name, evidence, examples }) => {
   test.each(examples.clean)("leaves %j", (snippet) => {
     expect(shown(fileOf(snippet))).toEqual([]);
   });
+});
+
+test("the rules page is as `npm run docs:rules` writes it", () => {
+  expect(readFileSync(pagePath, "utf8")).toBe(rulesPage());
+});
+
+test("every file of a rule is in the list", () => {
+  const files = readdirSync(new URL("../../src/core/rules", import.meta.url), { recursive: true, encoding: "utf8" });
+  const names = files.filter((path) => path.endsWith(".ts")).map((path) => basename(path, ".ts"));
+  expect(names.sort()).toEqual([...rules.map(({ name }) => name), "index", "rule"].sort());
 });

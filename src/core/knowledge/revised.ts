@@ -9,7 +9,7 @@ import type { Knowledge, Tally } from "./knowledge.js";
 import { learn } from "./learn.js";
 
 /** What the pull request adds to these is under review, and so no evidence. */
-const conventions = [Key.result, Key.constant, Key.family];
+const conventions = [Key.result, Key.constant, Key.family, Key.length];
 /** These describe functions' bodies, so the new ones hold at once. */
 const descriptions = [Key.returns, Key.wrapper];
 
