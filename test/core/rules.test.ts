@@ -35,7 +35,9 @@ test("the rules page is as `npm run docs:rules` writes it", () => {
 });
 
 test("every file of a rule is in the list", () => {
-  const files = readdirSync(new URL("../../src/core/rules", import.meta.url), { recursive: true, encoding: "utf8" });
-  const names = files.filter((path) => path.endsWith(".ts")).map((path) => basename(path, ".ts"));
-  expect(names.sort()).toEqual([...rules.map(({ name }) => name), "index", "rule"].sort());
+  const folder = new URL("../../src/core/rules/", import.meta.url);
+  const names = readdirSync(folder, { recursive: true, encoding: "utf8" })
+    .filter((path) => path.endsWith(".ts") && readFileSync(new URL(path, folder), "utf8").includes(": Rule = {"))
+    .map((path) => basename(path, ".ts"));
+  expect(names.toSorted()).toEqual(rules.map(({ name }) => name).toSorted());
 });

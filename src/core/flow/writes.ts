@@ -1,5 +1,6 @@
 /** Whether a stretch of a function may change an expression's value. In doubt, it may. */
 
+import type { Macro } from "../meaning/definitions.js";
 import type { Scope } from "../meaning/scope.js";
 import { isConstantName, isUnary } from "../syntax/forms.js";
 import { isCloser, T } from "../syntax/token-kinds.js";
@@ -34,7 +35,7 @@ export function mayChange(scope: Scope, expression: Expression, ranges: TokenRan
           isWritten(scope, tokens, token, !isPlainName(word), trustsCalls)
         )
           return true;
-        if (hidesStatements(scope, tokens, token, word)) return true;
+        if (hidesStatements(scope, tokens, token, words)) return true;
       } else if (isAssignment(kind)) {
         if (exposed.length > 0 && mayWriteAlias(scope, tokens, token, exposed)) return true;
       } else if (exposed.length > 0 && !trustsCalls && runsOtherCode(tokens, token)) return true;
@@ -59,6 +60,8 @@ function isWritten(scope: Scope, tokens: Tokens, name: number, readsThrough: boo
   if (after === T.Step || (before === T.Step && after !== T.Member)) return true;
   if (after === T.Assign || after === T.CompoundAssign) return readsThrough || before !== T.Star || !isUnaryBefore;
   if (after === T.OpenBracket) return readsThrough && isAssignment(tokens.kind(tokens.after(last + 1)));
+  // The fields of a union share their memory.
+  if (!trustsCalls && tokens.is(last + 1, ".") && isAssignment(tokens.kind(fieldsEnd(tokens, last) + 1))) return true;
   // A method may change its object.
   if (after === T.Member)
     return scope.isCpp && tokens.kind(last + 3) === T.OpenParen && (readsThrough || tokens.is(last + 1, "."));
@@ -103,16 +106,21 @@ function mayWriteArgument(
 }
 
 /** `NEXT_TOKEN();` may assign to anything in sight. */
-function hidesStatements(scope: Scope, tokens: Tokens, token: number, word: string): boolean {
+function hidesStatements(scope: Scope, tokens: Tokens, token: number, watched: Set<string>): boolean {
   const after = tokens.kind(token + 1);
   if (after !== T.OpenParen && after !== T.Semicolon) return false;
+  const word = tokens.word(token);
   if (/setjmp|^_*asm_*$/.test(word)) return true;
   const before = tokens.kind(token - 1);
   const startsStatement = [T.Semicolon, T.OpenBrace, T.CloseBrace, T.CloseParen, T.Else].some(
     (kind) => kind === before,
   );
-  if ((after === T.Semicolon && !startsStatement) || before === T.Member || onlyReports.test(word)) return false;
+  if ((after === T.Semicolon && !startsStatement) || before === T.Member) return false;
   const macros = scope.names.definitionsOf(word).filter((definition) => definition.kind === "macro");
+  const mayName = ({ text }: Macro): boolean =>
+    text.endsWith("@") || text.split(/\W+/).some((each) => watched.has(each));
+  if (macros.some(mayName)) return true;
+  if (onlyReports.test(word)) return false;
   if (macros.length === 0) return startsStatement && isConstantName(word);
   return startsStatement || macros.some(({ text }) => /[^=!<>]=[^=]|\+\+|--|@$/.test(text));
 }
@@ -132,4 +140,10 @@ function runsOtherCode(tokens: Tokens, token: number): boolean {
 
 function isAssignment(kind: number): boolean {
   return kind === T.Assign || kind === T.CompoundAssign || kind === T.Step;
+}
+
+function fieldsEnd(tokens: Tokens, name: number): number {
+  let last = name;
+  while (tokens.is(last + 1, ".")) last += 2;
+  return last;
 }

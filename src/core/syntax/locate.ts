@@ -131,7 +131,8 @@ function declaredValue(tokens: Tokens, first: number, last: number): [number, nu
   const isBinding =
     tokens.kind(first) !== T.Name && tokens.kind(end - 1) === T.CloseBracket && tokens.kind(first) >= T.TypeWord;
   if (!isBinding && findDeclarator(tokens, first, end - 1, false)?.name !== end - 1) return undefined;
-  return equals >= 0 ? [end + 1, last] : [end + 1, last - 1];
+  if (equals >= 0) return [end + 1, last];
+  return tokens.find(T.Comma, end + 1, last - 1) < 0 ? [end + 1, last - 1] : [end, last];
 }
 
 function endsDo(tokens: Tokens, keyword: number): boolean {

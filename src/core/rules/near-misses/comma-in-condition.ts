@@ -9,7 +9,13 @@ export const commaInCondition: Rule = {
   evidence: "near miss",
   examples: {
     flagged: ["for (; i < n, j < m; i++) act();", "remove_item(list), count(list)", "equal(a), b"],
-    clean: ["c = next(), c != 0", "errno = 0, parse(s)", "advance(&p), *p", "while (skip(s), more(s)) act();"],
+    clean: [
+      "c = next(), c != 0",
+      "errno = 0, parse(s)",
+      "advance(&p), *p",
+      "while (skip(s), more(s)) act();",
+      "if (ui::Ref r{item, QUERY}) act(r);",
+    ],
   },
   checkPart(part, site) {
     if (!isBinary(part, ",") || !site.isTested(part)) return undefined;

@@ -1,6 +1,6 @@
 import { previousOf } from "../../flow/branches.js";
 import type { Site } from "../../judging/site.js";
-import { isEquality, isJunction, operandsOf } from "../../syntax/forms.js";
+import { isComparison, isEquality, isJunction, operandsOf } from "../../syntax/forms.js";
 import type { Statement } from "../../syntax/statements.js";
 import { T } from "../../syntax/token-kinds.js";
 import type { Tokens } from "../../syntax/tokens.js";
@@ -114,7 +114,12 @@ function amongOperands(model: Expression, copy: Expression, operands: Expression
   return reportOf(
     slip,
     site,
-    (isMatched || slip.changed > 1) && slip.otherChanges === 0 ? (third ? 0.92 : 0.85) : 0.5,
+    (isMatched || (slip.changed > 1 && isComparison(copy) && tokens.kind(slip.token + 1) !== T.Member)) &&
+      slip.otherChanges === 0
+      ? third
+        ? 0.92
+        : 0.85
+      : 0.5,
     textOf(model),
   );
 }

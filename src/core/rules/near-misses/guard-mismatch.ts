@@ -86,7 +86,8 @@ function mismatch(
     (!scope.isCpp || isFunctionPointer(used));
   const isWholeValue =
     isValue && used - length === first && used === last && name !== "first" && areCounterpartNames(tested.field, name);
-  if (!isCalled && !isWholeValue) return undefined;
+  // Whoever has `register` is taken to have `unregister`.
+  if ((!isCalled && !isWholeValue) || name.replace(/(^|_)(?:un|de)/, "$1") === tested.field) return undefined;
   return {
     at: tested,
     confidence: 0.85,

@@ -24,6 +24,8 @@ export const wrongVariableChecked: Rule = {
       "a = malloc(4);\nb = malloc(8);\nif (!a) return;",
       "int err;\nif (err) return;\np = load(&err);\nif (err) return;",
       "if (errno) return;\nn = strtol(s, 0, 10);\nif (errno) return;",
+      "union reg r;\nr.all = load();\nif (!r.bits.busy) return;\nr.all = load();\nif (!r.bits.busy) return;",
+      "#define COUNT(x) ({ err = ask(x); x; })\n\nint err = start();\nif (err) return;\nn = COUNT(1);\nif (err) return;",
     ],
   },
   check(site) {
@@ -95,5 +97,11 @@ function repeatedGuard(site: Site, subject: Expression, trustsCalls: boolean): n
   const guard = guardsOn(site, subject, trustsCalls).findLast(
     (each) => !canHoldTogether(site.scope, [each, outcome], "distinct"),
   );
-  return guard && site.lineOf(guard.test);
+  const before = guard && previousOf(guard.statement);
+  const stored = before && storeOf(site.body!, before)?.target;
+  // The earlier test followed a call of its own, as this one seems to.
+  const isResultTest =
+    (stored && isSame(stored, subject)) ||
+    (guard && partsOf(site.body!.expressionOf(guard.statement)!).some(({ kind }) => kind === "assignment"));
+  return isResultTest ? site.lineOf(guard!.test) : undefined;
 }

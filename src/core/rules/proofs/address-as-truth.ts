@@ -1,6 +1,6 @@
 import type { Site } from "../../judging/site.js";
 import { isEquality, isJunction, isNull, isUnary, isZero, orient } from "../../syntax/forms.js";
-import type { Expression } from "../../syntax/tree.js";
+import { type Expression, textOf } from "../../syntax/tree.js";
 import { quote, type Rule } from "../rule.js";
 
 export const addressAsTruth: Rule = {
@@ -66,5 +66,13 @@ function neverNull(subject: Expression, { scope, body }: Site): string | undefin
     declarations.every(
       ({ qualifiers, type: declared }) => qualifiers.includes("static") && declared.kind === "function",
     );
-  return isDefined && body && !scope.isCpp && !scope.localOf(subject) ? "a function" : undefined;
+  // A macro may have declared a variable of that name.
+  const isVariable = (token: number): boolean => subject.tokens.is(token + 1, "=");
+  return isDefined &&
+    body &&
+    !scope.isCpp &&
+    !scope.localOf(subject) &&
+    !body.mentionsOf(textOf(subject)).some(isVariable)
+    ? "a function"
+    : undefined;
 }

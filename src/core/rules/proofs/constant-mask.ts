@@ -34,7 +34,7 @@ export const constantMask: Rule = {
     if (looksConstant(value) || !looksConstant(mask)) return undefined;
     const bits = site.scope.valueOf(mask);
     if (part.operator === "&") {
-      if (site.scope.likelyValueOf(mask) !== 0n || mask.kind !== "name") return undefined;
+      if (site.scope.likelyValueOf(mask) !== 0n || mask.kind !== "name" || mask !== part.right) return undefined;
       // A flag may be defined as 0 to switch it off.
       const text = site.scope.macroOf(mask)?.text ?? "";
       const isEnumerated =

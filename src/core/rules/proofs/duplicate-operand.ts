@@ -1,7 +1,7 @@
 import { isRepeatable } from "../../meaning/effects.js";
 import { isBinary, looksConstant, operandsOf } from "../../syntax/forms.js";
-import { assignedOrSelf } from "../../syntax/tests.js";
-import { type Expression, keyOf, partsOf } from "../../syntax/tree.js";
+import { accessesBy, assignedOrSelf } from "../../syntax/tests.js";
+import { type Expression, isSame, keyOf, partsOf } from "../../syntax/tree.js";
 import { quote, type Rule } from "../rule.js";
 
 export const duplicateOperand: Rule = {
@@ -40,15 +40,24 @@ export const duplicateOperand: Rule = {
       const between = operands.slice(earlier + 1, index);
       const isSure = [operand, ...between].every((each) => isRepeatable(site.scope, each));
       if (!isSure && (between.length > 0 || !asksTwice(operand) || assignedOrSelf(operand) !== operand)) continue;
+      // `(p && p->a) && (p && p->b)`
+      const next = operands[index + 1];
+      const isOwnGuard =
+        next !== undefined &&
+        partsOf(next)
+          .flatMap(accessesBy)
+          .some(({ pointer }) => isSame(pointer, operand));
       return {
         at: operand,
         confidence: !isSure
           ? operands[earlier]!.kind === "assignment"
             ? 0.85
             : 0.4
-          : looksConstant(operand)
-            ? 0.85
-            : 0.95,
+          : isOwnGuard
+            ? 0.5
+            : looksConstant(operand)
+              ? 0.85
+              : 0.95,
         headline: `${quote(operand)} stands twice in this ${part.operator.length === 2 ? "condition" : "mask"}.`,
         consequence: "The second adds nothing; another may have been meant.",
       };

@@ -28,16 +28,19 @@ export const identicalBranches: Rule = {
       tokens.crossesDirective(site.root.first, other[1] + 1)
     )
       return undefined;
-    // A comment in a branch says that the two are kept apart on purpose.
+    // A comment above or in a branch says that the two are kept apart on purpose.
     const hasRemark = /\/[/*]/.test(
-      tokens.text.slice(tokens.end(site.root.last), site.file.lineRange(site.file.lineAt(tokens.end(other[1]))).end),
+      tokens.text.slice(
+        tokens.end(site.statement ? site.statement.first - 1 : site.root.last),
+        site.file.lineRange(site.file.lineAt(tokens.end(other[1]))).end,
+      ),
     );
     const start = site.root.first - site.root.parens;
     const endsChain =
       tokens.is(site.condition.keyword - 1, "else") || tokens.is(start - (tokens.is(start - 1, "(") ? 2 : 1), ":");
     return {
       at: site.root,
-      confidence: hasRemark || endsChain || !site.body ? 0.5 : 0.82,
+      confidence: hasRemark || endsChain || !site.body || /test/i.test(site.file.path) ? 0.5 : 0.82,
       headline: `Both branches are the same, so ${quote(site.root)} makes no difference.`,
     };
   },

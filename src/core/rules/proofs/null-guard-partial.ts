@@ -1,7 +1,7 @@
 import { leaves, statementsOf } from "../../flow/branches.js";
 import { mayChange } from "../../flow/writes.js";
 import type { Site } from "../../judging/site.js";
-import { mayBeMacro } from "../../meaning/effects.js";
+import { isRepeatable, mayBeMacro } from "../../meaning/effects.js";
 import { isJunction, withoutHints } from "../../syntax/forms.js";
 import { withOperator } from "../../syntax/rewrite.js";
 import type { Statement } from "../../syntax/statements.js";
@@ -32,7 +32,14 @@ export const nullGuardPartial: Rule = {
     if (condition.kind !== "if" || !isJunction(junction) || !branch) return undefined;
     const isExit = junction.operator === "&&";
     const tests = [junction.left, junction.right].map((test) => zeroTestOf({ test, truth: true }));
-    if (!tests.every((test) => test?.isZero === isExit && scope.typeOf(test.subject)?.kind === "pointer"))
+    if (
+      !tests.every(
+        (test) =>
+          test?.isZero === isExit &&
+          isRepeatable(scope, test.subject) &&
+          scope.typeOf(test.subject)?.kind === "pointer",
+      )
+    )
       return undefined;
     if (isExit && (other || !leaves(condition.tokens, branch) || statement!.parent?.kind !== "block")) return undefined;
     const guarded = isExit

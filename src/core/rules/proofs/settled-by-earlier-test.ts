@@ -19,6 +19,7 @@ export const settledByEarlierTest: Rule = {
       "int n = get(), *p = &n;\nif (!n) return;\n*p = 0;\nif (!n) act();",
       "int n = get();\nif (!n) return;\nagain:\nif (!n) act();",
       "int n = get();\nif (n) while (more()) { if (!n) break; n--; }",
+      "union reg r = get();\nif (r.bits.n > 4) return;\nr.all = 0;\nif (r.bits.n > 4) act();",
     ],
   },
   check(site) {

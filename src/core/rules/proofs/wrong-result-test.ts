@@ -115,6 +115,7 @@ function misreading(call: Call, relation: Relation, outcome: Outcome, site: Site
       consequence: "This is true unless the match is at the very start.",
     };
   }
+  if (scope.localOf(callee)) return undefined;
   const name = functionNameOf(call) ?? "";
   const called = quote(`${name}()`);
   const isStandard = descriptors.has(name) || errorNumbers.test(name) || name.startsWith("mmap");
