@@ -39,6 +39,15 @@ export class Path {
     return root.kind === "storage" && !root.nullable ? true : undefined;
   }
 
+  noteAccess(pointer: Value): void {
+    this.outcomes.set(`*${pointer.key}`, true);
+  }
+
+  /** Whether the pointer was found not to be null, or was noted as used. */
+  isSet(pointer: Value): boolean {
+    return this.truthOf(pointer) === true || this.outcomes.has(`*${pointer.key}`);
+  }
+
   /** Goes on from where all of these meet, and gives the value that is `values[i]` on `paths[i]`. */
   rejoin(memory: Memory, paths: Path[], values: Value[]): Value {
     const live = paths.filter(({ ended }) => !ended);

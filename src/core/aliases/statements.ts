@@ -19,6 +19,10 @@ export interface Exit {
   value: Value;
 }
 
+const soundsLikeJump = /return|goto|assert|abort|exit|fatal|panic|throw|^die/i;
+/** A macro's text ends with `@` where it was cut short. */
+const jumps = /\b(?:return|goto|break|continue|throw)\b|@$/;
+
 export class Flow {
   private readonly body: FunctionBody;
   private readonly exits: Exit[] = [];
@@ -152,7 +156,11 @@ export class Flow {
     const next = parent?.kind === "block" ? parent.children[position + 1] : undefined;
     const isLast = !next || next.kind === "case" || next.kind === "label" || next.kind === "break";
     const { name } = expression.callee;
-    return !this.frame.run.behaviourOf(name) && (isLast || !/[a-z]/.test(name));
+    if (this.frame.run.behaviourOf(name)) return false;
+    if (isLast || !/[a-z]/.test(name) || soundsLikeJump.test(name)) return true;
+    return this.frame.scope
+      .definitionsOf(expression.callee)
+      .some((each) => each.kind === "macro" && jumps.test(each.text));
   }
 
   /** False if the statement declares nothing. */

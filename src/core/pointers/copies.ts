@@ -36,14 +36,12 @@ export class Copies {
   }
 
   use(use: Use, tested: Expression, value: Value, path: Path, at: Expression): void {
-    if (this.allocations.size === 0 && this.suspects.checks.size === 0) return;
-    if (use === "dereferenced") path.outcomes.set(`*${value.key}`, true);
-    if (use !== "tested") return;
+    if (use !== "tested" || this.allocations.size === 0) return;
     const statement = this.scope.body!.statementAt(at.first);
     const allocation = this.allocations.get(statement);
     if (!allocation) return;
     const stale = allocation.overwritten.has(value.key);
-    const isWrong = stale || path.truthOf(value) === true || path.outcomes.has(`*${value.key}`);
+    const isWrong = stale || path.isSet(value);
     const test = this.scope.body!.expressionOf(statement)!;
     const { target, value: cause } = allocation;
     this.record(test, isWrong ? { kind: "wrong test", at: test, cause, tested, target, stale } : undefined);

@@ -2,11 +2,15 @@
 
 import { enterFromOutside } from "../aliases/functions.js";
 import { Layouts } from "../aliases/layouts.js";
+import { standardBehaviour } from "../aliases/library.js";
 import { Memory, withinBudget } from "../aliases/memory.js";
+import { isLoop } from "../flow/branches.js";
 import type { Scope } from "../meaning/scope.js";
 import type { Scopes } from "../meaning/scopes.js";
 import type { SourceFile } from "../source/source-file.js";
+import { functionNameOf } from "../syntax/forms.js";
 import type { FunctionExtent } from "../syntax/outline.js";
+import type { Statement } from "../syntax/statements.js";
 import type { Binary, Expression } from "../syntax/tree.js";
 import { Copies } from "./copies.js";
 import { type Dangling, Lifetimes } from "./lifetimes.js";
@@ -35,12 +39,13 @@ export function pointerFaultsIn(file: SourceFile, scopes: Scopes, extents: reado
 function analyse(scope: Scope, suspects: Suspects, wrappers: Wrappers): PointerFault[] {
   const lifetimes = new Lifetimes(suspects.releases);
   const copies = new Copies(scope, suspects);
+  const memory = new Memory(budget, false);
   const owner = scope.body!.extent.owner;
   const isFinished = withinBudget(() =>
     enterFromOutside(
       {
         layouts,
-        memory: new Memory(budget, false),
+        memory,
         followed: new Map(),
         globals: new Map(),
         mostPaths: 1,
@@ -52,8 +57,12 @@ function analyse(scope: Scope, suspects: Suspects, wrappers: Wrappers): PointerF
           use: (use, pointer, value, path, by) => {
             lifetimes.use(use, pointer, value, path, by);
             copies.use(use, pointer, value, path, by);
+            if (use === "dereferenced") path.noteAccess(value);
           },
-          free: (call, pointer, value, path, result) => lifetimes.free(call, pointer, value, path, result),
+          free: (call, pointer, value, path, result) => {
+            lifetimes.free(call, pointer, value, path, result);
+            if (!result && mayUnlink(scope, call)) path.moment = memory.clobber(path.moment);
+          },
           assume: (value, truth, path) => lifetimes.assume(value, truth, path),
           compare: (comparison, left, right, path) => {
             lifetimes.compare(left, right, path);
@@ -65,4 +74,12 @@ function analyse(scope: Scope, suspects: Suspects, wrappers: Wrappers): PointerF
     ),
   );
   return isFinished ? [...lifetimes.faults(), ...copies.faults()] : [];
+}
+
+/** A wrapper or a destructor may take the block off a list: `while (c->first) drop(c->first);`, `drop(c, c->first)`. */
+function mayUnlink({ body }: Scope, release: Expression): boolean {
+  if (standardBehaviour(functionNameOf(release) ?? "")) return false;
+  for (let outer: Statement | undefined = body!.statementAt(release.first); outer; outer = outer.parent)
+    if (isLoop(outer) || outer.kind === "other-compound") return true;
+  return release.kind === "call" && release.args.length > 1;
 }

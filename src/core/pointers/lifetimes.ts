@@ -6,7 +6,8 @@
 import type { Use } from "../aliases/frame.js";
 import type { Mark, Path } from "../aliases/paths.js";
 import type { Value } from "../aliases/values.js";
-import type { Expression } from "../syntax/tree.js";
+import { withoutCasts } from "../syntax/forms.js";
+import { type Expression, isSame } from "../syntax/tree.js";
 
 export interface Dangling {
   kind: "dangling";
@@ -22,6 +23,8 @@ export interface Dangling {
   reallocated: boolean;
   /** Every path to the use has released it. Otherwise every path from the release gets to the use. */
   always: boolean;
+  /** It is only tested, perhaps to tell whether there was a block: `found = look_up(); free(found); if (found) …` */
+  mayBeFlag: boolean;
 }
 
 interface Release extends Mark {
@@ -29,6 +32,8 @@ interface Release extends Mark {
   pointer: Expression;
   value: Value;
   reallocated: boolean;
+  /** It was known not to be null. */
+  wasSet: boolean;
   /** The result of a `realloc`, until the path has found that it is not null. */
   unchecked: Value | undefined;
   share: number;
@@ -65,9 +70,16 @@ export class Lifetimes {
     const callee = call.kind === "call" ? call.callee.last : call.first;
     if (!this.suspects.has(callee) || !isBlock || path.truthOf(value) === false) return;
     if (releasesOn(path).some((release) => release.value.root === value.root)) return;
+    const release = {
+      call,
+      pointer,
+      value,
+      reallocated: result !== undefined,
+      wasSet: path.isSet(value),
+      unchecked: result,
+    };
     // Releasing null does nothing, so only the other case matters.
     path.outcomes.set(value.key, true);
-    const release = { call, pointer, value, reallocated: result !== undefined, unchecked: result };
     path.marks = [...path.marks, { ...release, id: this.releaseCount++, share: path.share } as Release];
   }
 
@@ -88,11 +100,12 @@ export class Lifetimes {
   /** For each release, the first use that is sure to meet it. */
   faults(): Dangling[] {
     const all = this.allFaults().filter((fault) => !isHarmless(fault));
-    // A test that only guards a second release is a part of that fault.
-    const guardsRelease = ({ use, cause }: Dangling): boolean =>
-      use === "tested" && all.find((next) => next.cause === cause && next.use !== "tested")?.use === "freed";
-    const telling = all.filter((fault) => !guardsRelease(fault));
-    return telling.filter((fault) => telling.find(({ cause }) => cause === fault.cause) === fault);
+    return [...new Set(all.map(({ cause }) => cause))].map((cause) => {
+      const own = all.filter((fault) => fault.cause === cause);
+      const access = own.find(({ use }) => use !== "tested");
+      // A test that only guards a second release is a part of that fault.
+      return access?.use === "freed" ? access : access ? { ...own[0]!, mayBeFlag: false } : own[0]!;
+    });
   }
 
   private allFaults(): Dangling[] {
@@ -103,7 +116,8 @@ export class Lifetimes {
         by.tokens.crossesDirective(Math.min(by.first, release.call.first), Math.max(by.last, release.call.last))
       )
         return [];
-      const { call, reallocated } = release;
+      const { call, reallocated, wasSet } = release;
+      const isCopy = pointer.kind === "name" && !isSame(pointer, withoutCasts(release.pointer));
       return {
         kind: "dangling",
         at: by,
@@ -114,6 +128,7 @@ export class Lifetimes {
         released: release.pointer,
         reallocated,
         always: !sound,
+        mayBeFlag: use === "tested" && (sound || !(wasSet || isCopy)),
       };
     });
   }

@@ -17,6 +17,8 @@ export const doubleFree: Rule = {
       "void f(char *p) { free(p); p = NULL; free(p); }",
       "void f(char *p, int copy) { char *q = copy ? strdup(p) : p; if (q != p) free(q); free(p); }",
       "void f(char *p, int n) { char *q = p; if (n) { p = NULL; free(q); } free(p); }",
+      "void drop(struct node *n) { unlink_node(n); free(n); }\n\nvoid f(struct list *l) { while (l->first) drop(l->first); }",
+      "void clear(List *l) { while (l->first != nullptr) delete l->first; }",
       "void f(char **v, int n) { for (int i = 0; i < n; i++) free(v[i]); free(v); }",
       "#define DROP(x) do { free(x); (x) = NULL; } while (0)\n\nvoid f(char *p) { DROP(p); DROP(p); }",
     ],

@@ -10,6 +10,7 @@ export const useAfterFree: Rule = {
     flagged: [
       "int f(struct node *p) { struct node *q = p; free(p); return q->size; }",
       "void f(char *p) { char *q = p; free(p); p = NULL; if (q) puts(q); }",
+      "void f(struct node *p) { p->size = 0; free(p); if (p) count++; }",
       "void f(struct node *p) { for (; p; p = p->next) free(p); }",
       "void f(struct conn *c) { char *name = c->name; free(c->name); c->name = NULL; puts(name); }",
       "void f(struct conn *c) { struct conn *same = c; free(c->name); puts(same->name); }",
@@ -19,6 +20,10 @@ export const useAfterFree: Rule = {
     ],
     clean: [
       "void f(struct node *p) { while (p) { struct node *next = p->next; free(p); p = next; } }",
+      "int f(char *key) { char *found = look_up(key); free(found); return found != NULL; }",
+      "void f(struct pool *s) { char *job; do { job = pop(s); free(job); } while (job); }",
+      "void f(char *p) { if (is_bad()) free(p); return_if_fail(!is_bad()); puts(p); }",
+      "#define need(x) do { if (!(x)) return; } while (0)\n\nvoid f(char *p) { if (!ready()) free(p); need(ready()); puts(p); }",
       "void f(char *p) { free(p); p = malloc(8); if (p) *p = 0; }",
       "void f(char *p, int own) { if (own) free(p); if (!own) puts(p); }",
       "void f(struct conn *c) { if (is_done(c)) free(c); if (is_open()) c->size = 0; }",
@@ -36,7 +41,11 @@ export const useAfterFree: Rule = {
     const isTest = fault.use === "tested";
     return {
       at: fault.at,
-      confidence: confidenceOf(fault),
+      // `p ? "some" : "none"` asks about the past.
+      confidence: confidenceOf({
+        ...fault,
+        mayBeFlag: fault.mayBeFlag || (isTest && site.condition.kind === "ternary"),
+      }),
       headline: `${subjectOf(fault)} is ${isTest || fault.use === "returned" ? fault.use : "used"} after its memory was freed${throughOf(fault)}.`,
       consequence: isTest
         ? "Freeing does not make it null, so the test takes it for a valid pointer."

@@ -20,11 +20,13 @@ export function subjectOf({ pointer }: Dangling): string {
 export function whereAndWhy({ at, cause, by, always }: Dangling, file: SourceFile): string {
   const place = (expression: Expression): string =>
     `${quote(expression)} on line ${file.lineAt(expression.tokens.start(expression.first))}`;
+  if (by === cause) return "the next pass of the loop does it again";
   if (at === cause) return `${place(by)} comes after this`;
   return always ? `every path here has run ${place(cause)}` : `${place(cause)} always leads here`;
 }
 
-export function confidenceOf({ use, always }: Dangling): number {
+export function confidenceOf({ use, always, mayBeFlag }: Dangling): number {
+  if (mayBeFlag) return 0.4;
   // A function that is not seen may take the pointer for a mere key.
   const base = use === "passed" || use === "tested" ? 0.86 : 0.95;
   return always ? base : base - 0.04;
