@@ -97,11 +97,10 @@ function repeatedGuard(site: Site, subject: Expression, trustsCalls: boolean): n
   const guard = guardsOn(site, subject, trustsCalls).findLast(
     (each) => !canHoldTogether(site.scope, [each, outcome], "distinct"),
   );
-  const before = guard && previousOf(guard.statement);
-  const stored = before && storeOf(site.body!, before)?.target;
+  if (!guard) return undefined;
   // The earlier test followed a call of its own, as this one seems to.
-  const isResultTest =
-    (stored && isSame(stored, subject)) ||
-    (guard && partsOf(site.body!.expressionOf(guard.statement)!).some(({ kind }) => kind === "assignment"));
-  return isResultTest ? site.lineOf(guard!.test) : undefined;
+  const { tokens } = subject;
+  const { first } = previousOf(guard.statement) ?? guard.statement;
+  const mentions = site.body!.mentionsBetween(tokens.word(subject.last), first, guard.test.last);
+  return mentions.some((token) => tokens.is(token + 1, "=")) ? site.lineOf(guard.test) : undefined;
 }
