@@ -33,6 +33,10 @@ export async function runUntilStopped(options: Omit<AppOptions, "log">): Promise
   if (app.setupUrl)
     console.error(`\nTo set iffy up, open this one-time link, and give it to nobody:\n\n  ${app.setupUrl}\n`);
   else if (!app.context) console.error(`\n${awaitingSetup}\n`);
+  else if (options.serves === "everything" && process.stderr.isTTY) {
+    const { config, credentials } = app.context;
+    console.error(`\nThe dashboard is at ${config.publicUrl ?? credentials.publicUrl ?? app.url}\n`);
+  }
 
   await stopAsked;
   log.info("iffy is stopping");

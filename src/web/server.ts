@@ -29,7 +29,10 @@ export async function listen(routes: Route[], at: { host: string; port: number }
       else sendText(response, 500, "Something went wrong; the server's log has the cause");
     });
   });
-  await once(server.listen(at.port, at.host), "listening");
+  await once(server.listen(at.port, at.host), "listening").catch((cause: NodeJS.ErrnoException) => {
+    const reason = cause.code === "EADDRINUSE" ? "another program has that port" : cause.code;
+    throw new Error(`cannot listen on ${at.host}:${at.port}: ${reason}. Change PORT or HOST.`, { cause });
+  });
   const host = ["0.0.0.0", "::"].includes(at.host) ? "localhost" : at.host;
   return {
     url: `http://${host.includes(":") ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`,

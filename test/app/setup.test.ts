@@ -73,6 +73,13 @@ describe("set-up", () => {
     expect(page.text).toMatch(/letters, digits.*without a path.*http or https/);
   });
 
+  test.each(["@acme", "https://github.com/acme/lib", "https://github.com/orgs/acme/people"])(
+    "%s is read as the organisation's name",
+    async (organisation) => {
+      expect((await answer({ organisation })).html).toContain("/organizations/acme/settings/apps/new");
+    },
+  );
+
   test("the manifest is app.yml, for a person or an organisation", async () => {
     expect((await answer()).action).toContain(`${github.url}/settings/apps/new?state=`);
     const { action, manifest, text } = await answer({ organisation: "acme" });

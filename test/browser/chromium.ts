@@ -22,4 +22,5 @@ export async function signInAs(page: Page, login: string): Promise<void> {
   await page.getByLabel("login").fill(login);
   await page.getByRole("button", { name: "Sign in to GitHub" }).click();
   await page.getByRole("button", { name: "Sign out" }).waitFor();
+  await page.waitForLoadState();
 }

@@ -4,7 +4,7 @@ import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { afterAll, afterEach, beforeAll, expect, test } from "@jest/globals";
-import type { Browser, BrowserContextOptions, Page } from "playwright-core";
+import type { Browser, BrowserContextOptions, Locator, Page } from "playwright-core";
 import { runIffy, Service } from "../app/service.js";
 import { createStores, type Stores } from "../app/stores.js";
 import { FakeGitHub, type Repository } from "../fake-github/index.js";
@@ -32,7 +32,7 @@ beforeAll(async () => {
     private: true,
     files: {
       "src/a.c": fn("a", "!size(n) > 1"),
-      "src/b.c": fn("b", "!size(k) > 1"),
+      "src/b.c": fn("b", "!size(k) > 1").replaceAll("  ", "\t"),
       [markupPath]: fn("c", `!length("\`${markup}") > 7`, `/* ${markup} \u202e */`),
     },
   });
@@ -66,6 +66,12 @@ async function visitAs(login: string, path: string, options?: BrowserContextOpti
 const textOf = (shown = page) => shown.locator("main").innerText();
 const entry = (path: string, shown = page) => shown.getByRole("listitem").filter({ hasText: path });
 
+/** A click returns once the next page has begun to load, when its text and styles may still be on their way. */
+async function follow(target: Locator) {
+  await target.click();
+  await target.page().waitForLoadState();
+}
+
 /** Jobs work behind the pages. */
 function reloadUntil(pattern: RegExp) {
   return github.until(async () => pattern.test(await textOf()) || page.reload().then(() => false));
@@ -80,12 +86,12 @@ test("the printed link registers and installs the App, and a pull request is rev
   await page.getByLabel("GitHub", { exact: true }).fill("github.com");
   await page.keyboard.press("Enter");
   expect(await page.getByRole("alert").innerText()).toContain("This address cannot receive webhooks");
-  await page.getByRole("link", { name: "Change the answers" }).click();
+  await follow(page.getByRole("link", { name: "Change the answers" }));
   await page.getByLabel("GitHub", { exact: true }).fill(github.url);
   for (const name of ["Continue", "Register on GitHub", "Create GitHub App"])
-    await page.getByRole("button", { name }).click();
+    await follow(page.getByRole("button", { name }));
   await page.getByLabel("account").fill("acme");
-  await page.getByRole("button", { name: "Install" }).click();
+  await follow(page.getByRole("button", { name: "Install" }));
   await page.getByLabel("login").fill("maintainer");
   await page.keyboard.press("Enter");
   await page.getByRole("heading", { name: "Overview" }).waitFor();
@@ -107,23 +113,39 @@ test("the overview shows training, the audit, charts and rules", async () => {
 });
 
 test("source text and paths are shown as text", async () => {
-  await page.getByRole("link", { name: "Findings" }).click();
+  await follow(page.getByRole("link", { name: "Findings" }));
   expect(await entry(markupPath).locator("pre").innerText()).toContain(`/* ${markup} <U+202E> */`);
   expect(await entry(markupPath).getByRole("link").first().getAttribute("href")).toMatch(
     /\/%3Ci%3E%22a%26b%22%231\.c#L3$/,
   );
   const injected = page.locator("main :is(img, script, i)");
   expect(await injected.count()).toBe(0);
-  await entry(markupPath).getByRole("heading").getByRole("link").click();
+  await follow(entry(markupPath).getByRole("heading").getByRole("link"));
   expect(await page.getByRole("heading", { level: 1 }).innerText()).toContain(markup);
   expect(await injected.count()).toBe(0);
 
-  await page.getByRole("link", { name: "Patterns" }).click();
+  await follow(page.getByRole("link", { name: "Patterns" }));
   const pasted = `!f("</textarea>${markup}") > 1`;
   await page.getByLabel("Condition").fill(pasted);
-  await page.getByRole("button", { name: "Explain" }).click();
+  await follow(page.getByRole("button", { name: "Explain" }));
   expect(await page.getByRole("heading", { level: 2 }).innerText()).toBe(pasted);
   expect([await page.getByLabel("Condition").inputValue(), await injected.count()]).toEqual([pasted, 0]);
+});
+
+test("a tab in the code is four characters wide, whatever stands before it", async () => {
+  await page.goto("/acme/findings");
+  const [width, indent] = await entry("src/b.c")
+    .locator(".faulty")
+    .evaluate((line) => {
+      const widthOf = (offset: number) => {
+        const range = new Range();
+        range.setStart(line.firstChild!, offset);
+        range.setEnd(line.firstChild!, offset + 1);
+        return range.getBoundingClientRect().width;
+      };
+      return [widthOf(1), widthOf(0)];
+    });
+  expect(indent / width).toBeCloseTo(4, 1);
 });
 
 test("findings are filtered and voted on by keyboard alone", async () => {
@@ -146,13 +168,14 @@ test("findings are filtered and voted on by keyboard alone", async () => {
   await tabTo("Not useful");
   await page.keyboard.press("Enter");
   await page.getByRole("button", { name: "Not useful", pressed: true }).waitFor();
+  await page.waitForLoadState();
   expect(await entry("src/a.c").innerText()).toContain("Dismissed");
 });
 
 test("a generation shows its votes, is exported, and is undone", async () => {
   await page.goto("/acme/findings");
   await reloadUntil(/\b1 finding\b/);
-  await page.getByRole("link", { name: "Learnt" }).click();
+  await follow(page.getByRole("link", { name: "Learnt" }));
   const generation = page.getByRole("listitem").filter({ hasText: "Generation" }).filter({ hasText: "not reported" });
   await generation.locator(".change").filter({ hasText: "not reported" }).getByText("1 vote").click();
   expect(await generation.innerText()).toMatch(/maintainer voted not useful on the dashboard\s+lib src\/a.c:3/);
@@ -172,19 +195,19 @@ test("a generation shows its votes, is exported, and is undone", async () => {
   await generation.getByText("Undo", { exact: true }).click();
   await generation.getByRole("button", { name: "Undo generation" }).click();
   await page.getByText("Undone by maintainer").waitFor();
-  await page.getByRole("link", { name: "Findings" }).click();
+  await follow(page.getByRole("link", { name: "Findings" }));
   await reloadUntil(/src\/b\.c/);
 });
 
 test("the patterns page shows blocks, counts and the nearest common pattern", async () => {
   await page.goto("/acme/patterns");
   await page.getByLabel("Condition").fill("lo < x && x < hi");
-  await page.getByRole("button", { name: "Explain" }).click();
+  await follow(page.getByRole("button", { name: "Explain" }));
   expect(await page.getByRole("region", { name: "Blocks" }).innerText()).toMatch(
     /lo < x\s+basic.*\s[1-9][\d,]+\s[^]*complex/,
   );
   await page.goto("/acme/patterns");
-  await page.getByRole("link", { name: "flags & MASK == 0" }).click();
+  await follow(page.getByRole("link", { name: "flags & MASK == 0" }));
   expect(await textOf()).toMatch(/Nearest common pattern\s+\(flags & MASK\) == 0 has the pattern .* seen [\d,]+ times/);
 });
 
@@ -198,7 +221,7 @@ test("a form that another site posts is refused", async () => {
   });
   await once(site.listen(0, "127.0.0.1"), "listening");
   await page.goto(`http://127.0.0.1:${(site.address() as AddressInfo).port}`);
-  await page.getByRole("button").click();
+  await follow(page.getByRole("button"));
   site.close().closeAllConnections();
   expect(await textOf()).toContain("That form was refused");
   await page.goto("/acme/findings");
@@ -239,6 +262,9 @@ test("every page fits a phone, in light and in dark", async () => {
     await phone.goto(path);
     expect([path, await phone.evaluate(() => document.documentElement.scrollWidth)]).toEqual([path, 320]);
   }
+  await phone.goto(finding);
+  const mark = (await phone.locator("mark").boundingBox())!;
+  expect(mark.x + mark.width).toBeLessThan(320);
   const brightness = async (colorScheme: "light" | "dark") => {
     await phone.emulateMedia({ colorScheme });
     return Number(/\d+/.exec(await phone.evaluate(() => getComputedStyle(document.body).backgroundColor)));
@@ -248,7 +274,7 @@ test("every page fits a phone, in light and in dark", async () => {
 });
 
 test("signing out ends the session", async () => {
-  await page.getByRole("button", { name: "Sign out" }).click();
+  await follow(page.getByRole("button", { name: "Sign out" }));
   await page.getByRole("link", { name: "Sign in with GitHub" }).waitFor();
   expect((await page.goto("/acme/findings"))?.status()).toBe(401);
 });

@@ -235,8 +235,8 @@ function Entry({
       )}
       {withheld > 0 && <p class="muted">Not shown: {describeWithheld(withheld)}</p>}
       <p class="meta">
-        Replayed against {counted(replay.votes, "vote")}, its disagreement with them is {replay.after.toFixed(1)}; the
-        generation before had {replay.before.toFixed(1)}.
+        Replayed against {counted(replay.votes, "vote")}: disagreement went from {replay.before.toFixed(2)} to{" "}
+        {replay.after.toFixed(2)}.
       </p>
     </li>
   );

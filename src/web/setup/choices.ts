@@ -14,7 +14,12 @@ const Origin = z
 export const Choices = z.object({
   organisation: z
     .string()
-    .regex(/^[\w-]{1,39}$/, "Enter the name as it is in the organisation's address: letters, digits and hyphens.")
+    // People also paste `@acme`, or the address of its page.
+    .transform((text) => text.replace(/^(@|https?:\/\/[^/]+\/(orgs\/|organizations\/)?)([^/]+).*/, "$3"))
+    .refine(
+      (name) => /^[\w-]{1,39}$/.test(name),
+      "Enter the name as it is in the organisation's address: letters, digits and hyphens.",
+    )
     .optional(),
   github: Origin.transform((url) => url.origin),
   publicUrl: Origin.refine(
