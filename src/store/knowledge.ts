@@ -15,6 +15,12 @@ interface Row {
   line: number;
 }
 
+/**
+ * A large organisation has thousands of fields named `data`. It is taken to know nothing of a key with more values than
+ * this, so that a review costs the same however much has been learnt. The repository's own values are always given.
+ */
+const mostSharedValues = 100;
+
 // `OFFSET 0` holds the planner to one index probe for each key, whatever its statistics say.
 const lookup = `
   WITH sharing AS (
@@ -28,10 +34,15 @@ const lookup = `
     SELECT 'repository' AS scope, value, count, files, example_path AS path, example_line AS line
     FROM repository_tallies WHERE repository_id = $1 AND key = asked.key
     UNION ALL
-    SELECT 'organisation', value, CASE WHEN $3 THEN count ELSE public_count END,
-      CASE WHEN $3 THEN files ELSE public_files END, NULL, NULL
-    FROM organisation_tallies
-    WHERE installation_id = $2 AND key = asked.key AND ($3 OR public_files > 0) AND (SELECT allowed FROM sharing)
+    SELECT 'organisation', value, count, files, NULL, NULL FROM (
+      SELECT *, count(*) OVER () AS found FROM (
+        SELECT value, CASE WHEN $3 THEN count ELSE public_count END AS count,
+          CASE WHEN $3 THEN files ELSE public_files END AS files
+        FROM organisation_tallies
+        WHERE installation_id = $2 AND key = asked.key AND ($3 OR public_files > 0) AND (SELECT allowed FROM sharing)
+        ORDER BY value LIMIT ${mostSharedValues + 1}
+      ) AS first_values
+    ) AS shared WHERE found <= ${mostSharedValues}
     OFFSET 0
   ) AS found
   UNION ALL

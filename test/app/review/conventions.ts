@@ -1,4 +1,5 @@
 import { describe, expect, test } from "@jest/globals";
+import { fetchTallies } from "../../../src/store/knowledge.js";
 import { install } from "./app.js";
 
 const caller = (name, condition) => `int ${name}(void *dev)\n{\n  if (${condition})\n    return -1;\n  return 0;\n}\n`;
@@ -33,6 +34,19 @@ describe("conventions", () => {
     expect((await open(departing)).checkRuns).toMatchObject([{ output: { title: "No findings" } }]);
   });
 
+  test("a name that the organisation defines in a great many ways is not fetched from it", async () => {
+    const structs = (count, field) =>
+      Array.from({ length: count }, (_, n) => `struct ${field}${n} { int ${field}; };\n`).join("");
+    const { app, github, owner, repo, installation, settled } = await install({ "a.h": structs(2, "data") });
+    await settled(
+      github.createRepository(`${owner}/other`, { files: { "b.h": structs(101, "data") + structs(100, "size") } }),
+    );
+    const place = { id: repo.id, installationId: installation.id, isPrivate: false };
+    const found = await fetchTallies(app.database, place, ["field:data", "field:size"]);
+    expect(found.get("field:data").map(({ scope }) => scope)).toEqual(["repository", "repository"]);
+    expect(found.get("field:size")).toHaveLength(100);
+  });
+
   test("a pull request that replaces a convention is not held to it", async () => {
     const { open } = await install(callers("attach(dev) < 0"));
     expect((await open(callers("!attach(dev)"))).checkRun.output.title).toBe("No findings");
@@ -41,7 +55,7 @@ describe("conventions", () => {
 
   test("a function returns what the pull request makes it return", async () => {
     const returning = (value) => ({
-      "ready.c": `int ready(void *dev)\n{\n  if (dev)\n    return 0;\n  return ${value};\n}\n`,
+      "ready.c": `int ready(void *dev)\n{\n  if (dev)\n    return ${value};\n  return 0;\n}\n`,
     });
     const testing = { "new.c": caller("start", "ready(dev) < 0") };
     const { open } = await install(returning(1));
