@@ -94,7 +94,9 @@ export class Memory {
     if (values.every(({ key }) => key === values[0]!.key)) return values[0]!;
     if (!this.keepsChoices) return this.blur(values);
     const distinct = new Map<string, Value>();
-    for (const value of values.flatMap(choicesOf)) distinct.set(value.root.kind === "blank" ? "" : value.key, value);
+    const all = values.flatMap(choicesOf);
+    this.spend(all.length);
+    for (const value of all) distinct.set(value.root.kind === "blank" ? "" : value.key, value);
     const choices = [...distinct.values()];
     if (choices.length <= mostChoices) return valueOf({ kind: "choice", id: this.rootCount++, born, choices });
     return this.blur(choices);
@@ -102,6 +104,7 @@ export class Memory {
 
   /** An unknown value that can be any of these, or be made from them. */
   blur(values: Value[]): Value {
+    this.spend(values.length);
     values.forEach((value) => this.escape(value));
     return this.unknown();
   }
@@ -124,7 +127,7 @@ export class Memory {
   }
 
   write(before: Moment, address: Value, value: Value, weak = false): Moment {
-    for (const { root } of choicesOf(address)) for (const object of objectsOf(root)) object.contents.push(value);
+    for (const object of this.objectsAt(address)) object.contents.push(value);
     if (isExposed(address.root, this.clock)) this.escape(value);
     this.effects.push({ kind: "write", address, value });
     return { kind: "write", time: ++this.clock, before, address, value, weak };
@@ -134,7 +137,7 @@ export class Memory {
     const { kind } = value.root;
     if (kind === "unknown" || kind === "number" || kind === "blank") return;
     for (const pending = [value]; pending.length > 0;) {
-      for (const object of choicesOf(pending.pop()!).flatMap(({ root }) => objectsOf(root))) {
+      for (const object of this.objectsAt(pending.pop()!)) {
         if (object.escapedAt !== Infinity) continue;
         object.escapedAt = this.clock;
         object.sealed = false;
@@ -146,7 +149,7 @@ export class Memory {
 
   /** An unknown value that can be whatever the object at the address holds. */
   blurContents(address: Value): Value {
-    return this.blur(choicesOf(address).flatMap(({ root }) => objectsOf(root).flatMap(({ contents }) => contents)));
+    return this.blur(this.objectsAt(address).flatMap(({ contents }) => contents));
   }
 
   read(latest: Moment, address: Value): Value {
@@ -158,10 +161,16 @@ export class Memory {
     return value;
   }
 
+  private objectsAt(address: Value): StorageRoot[] {
+    const objects = choicesOf(address).flatMap(({ root }) => objectsOf(root));
+    this.spend(objects.length);
+    return objects;
+  }
+
   private lastChange(latest: Moment, address: Value): Moment {
     const { root } = address;
     for (let moment = latest; ; moment = moment.before) {
-      this.spend(1);
+      this.spend(moment.kind === "write" ? breadthOf(root) * breadthOf(moment.address.root) : 1);
       if (root.kind === "storage" && moment.time < root.born) return this.start;
       if (moment.kind === "start" || moment.kind === "merge" || predatesChoice(moment, root)) return moment;
       const changes =
@@ -224,6 +233,11 @@ export class Memory {
     if (root.kind === "blank") return this.blank();
     return root.kind === "number" && root.number === 0 ? whole : this.blur([whole]);
   }
+}
+
+/** How many things it stands for, which is what comparing it costs. */
+function breadthOf(root: Root): number {
+  return root.kind === "choice" ? root.choices.length : root.kind === "earlier" ? root.site.length : 1;
 }
 
 /** Before a choice was made nothing was written through it, so each of its choices can be read on its own. */

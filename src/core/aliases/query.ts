@@ -37,7 +37,7 @@ interface Point {
   token: number;
 }
 
-const budget = 5_000_000;
+const budget = 8_000_000;
 const mostPaths = 16;
 
 export function aliasVerdict({ file, headers, line, pointers }: AliasQuestion): AliasVerdict {
