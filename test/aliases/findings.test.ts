@@ -7,7 +7,7 @@ const placesOf = (findings) => findings.map(({ line, rule }) => `${line} ${rule}
 
 describe("wrappers from other files", () => {
   const rulesWith = (files, statements) => {
-    const others = Object.entries(files).map(([path, text]) => open(`${text}\n`, path));
+    const others = Object.entries(files).map(([path, text]) => open(String(text), path));
     return findingsIn(open(`void f(struct item *p) { ${statements} }`), others).map(({ rule }) => rule);
   };
 
@@ -46,7 +46,10 @@ describe("wrappers from other files", () => {
     };
     const wrongTest = "char *old = p->name; p->name = grab(8); if (!old) return;";
     const stale = "struct item *old = p; p = grow(64, p); old->size = 0;";
-    expect([rulesWith(files, wrongTest), rulesWith(files, stale)]).toEqual([["wrong-copy-checked"], ["stale-after-realloc"]]);
+    expect([rulesWith(files, wrongTest), rulesWith(files, stale)]).toEqual([
+      ["wrong-copy-checked"],
+      ["stale-after-realloc"],
+    ]);
     expect([rulesWith({}, wrongTest), rulesWith({}, stale)]).toEqual([[], []]);
   });
 });
@@ -56,7 +59,13 @@ describe("in a change", () => {
   function reviewOf(...lines) {
     const all = ["void f(struct item *p) {", "struct item *q = p;", ...lines, "}"];
     const without = (sign) => all.filter((line) => !line.startsWith(sign));
-    const [before, after] = ["+", "-"].map((sign) => open(without(sign).map((line) => line.replace(/^[-+]/, "")).join("\n")));
+    const [before, after] = ["+", "-"].map((sign) =>
+      open(
+        without(sign)
+          .map((line) => line.replace(/^[-+]/, ""))
+          .join("\n"),
+      ),
+    );
     const added = new Set(without("-").flatMap((line, index) => (line.startsWith("+") ? index + 1 : [])));
     const change = { before: [before], addedLines: new Map([[after.path, added]]) };
     return review({ files: [after], knowledge: knowledgeOf([before]), settings: defaultSettings, change });
@@ -75,6 +84,19 @@ describe("in a change", () => {
   test("a fault that was there before is left alone, also when it is laid out anew", () => {
     expect(reviewOf("+count++;", "free(p);", "q->size = 0;").findings).toEqual([]);
     expect(reviewOf("free(p);", "-q->size=0;", "+q->size = 0;").findings).toEqual([]);
+  });
+
+  test("a wrapper counts as the change leaves it", () => {
+    const frees = open("void drop(struct item *i) { free(i); }", "a.c");
+    const counts = open("void drop(struct item *i) { if (--i->users == 0) free(i); }", "a.c");
+    const user = open("void f(struct item *p) { drop(p); p->size = 0; }", "b.c");
+    const findingsOf = (old, wrapper) => {
+      const change = { before: [old], addedLines: new Map(["a.c", "b.c"].map((path) => [path, new Set([1])])) };
+      return review({ files: [wrapper, user], knowledge: knowledgeOf([old]), settings: defaultSettings, change })
+        .findings;
+    };
+    expect(findingsOf(frees, counts)).toEqual([]);
+    expect(placesOf(findingsOf(counts, frees))).toEqual(["1 use-after-free"]);
   });
 
   test("a condition gets one finding", () => {

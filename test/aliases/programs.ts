@@ -17,12 +17,21 @@ const text = (strings, ...parts) => fc.tuple(...parts).map((values) => String.ra
 /** Only `main` hands out the addresses of its locals, so none outlives its variable. */
 function statements(isMain) {
   const node = either("x", "y", "head", "x->next", "y->next", ...(isMain ? ["own.next"] : []));
-  const shared = fc.oneof(either("g", "*pp", "v[0]", "v[i]"), text`${node}->${either("data", "slots[1]", "slots[i & 1]")}`);
+  const shared = fc.oneof(
+    either("g", "*pp", "v[0]", "v[i]"),
+    text`${node}->${either("data", "slots[1]", "slots[i & 1]")}`,
+  );
   const place = fc.oneof(either("p", "q", "r"), shared);
-  const address = fc.oneof(either("&a", "&b", "row", "row + 1", "&row[i]", isMain ? "&c" : "&a"), text`&${node}->value`);
+  const address = fc.oneof(
+    either("&a", "&b", "row", "row + 1", "&row[i]", isMain ? "&c" : "&a"),
+    text`&${node}->value`,
+  );
   const pointer = fc.oneof(place, address);
   const slot = fc.oneof(either("pp", "v + 1"), text`&${isMain ? place : shared}`);
-  const test = fc.oneof(either("coin()", "flag", "!flag", "i < 1", "flag && coin()"), text`${pointer} ${either("==", "!=")} ${pointer}`);
+  const test = fc.oneof(
+    either("coin()", "flag", "!flag", "i < 1", "flag && coin()"),
+    text`${pointer} ${either("==", "!=")} ${pointer}`,
+  );
   const simple = fc.oneof(
     { weight: 5, arbitrary: text`${place} = ${pointer};` },
     { weight: 5, arbitrary: text`PROBE(${pointer}, ${pointer});` },
@@ -49,11 +58,14 @@ function statements(isMain) {
   })).statement;
 }
 
-const bodyOf = (isMain, length) => fc.array(statements(isMain), { minLength: length, maxLength: length }).map((lines) => lines.join("\n"));
+const bodyOf = (isMain, length) =>
+  fc.array(statements(isMain), { minLength: length, maxLength: length }).map((lines) => lines.join("\n"));
 
 /** Each `PROBE(one, other);` has a line to itself. */
-export const programs = fc.tuple(bodyOf(false, 3), either("", "", "if (coin()) q = helper(r, pp, y);"), bodyOf(true, 12)).map(
-  ([helper, recursion, main]) => `${PRELUDE}
+export const programs = fc
+  .tuple(bodyOf(false, 3), either("", "", "if (coin()) q = helper(r, pp, y);"), bodyOf(true, 12))
+  .map(
+    ([helper, recursion, main]) => `${PRELUDE}
 static int *helper(int *p, int **pp, struct node *x) {
 int *q = p, *r = &b, i = 0, flag = coin(); struct node *y = x;
 ${helper}
@@ -68,7 +80,7 @@ out:;
 PROBE(p, q);
 return 0;
 }`,
-);
+  );
 
 /** Runs the program many times, each from its first state, and prints each probe's line and outcome once. */
 export function harnessOf(program) {

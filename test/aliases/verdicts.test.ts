@@ -19,7 +19,11 @@ function verdictIn(text, pointers, path = "a.c") {
 
 function verdictAfter(statements, one, other, path) {
   const body = statements.includes("@") ? statements.replace("@", "\n@") : `${statements}\n@`;
-  return verdictIn(`${PRELUDE}void f(int *in, int *out, struct node *n, int c) {\nint *p, *q;\n${body}\n}\n`, [one, other], path);
+  return verdictIn(
+    `${PRELUDE}void f(int *in, int *out, struct node *n, int c) {\nint *p, *q;\n${body}\n}\n`,
+    [one, other],
+    path,
+  );
 }
 
 describe.each(
