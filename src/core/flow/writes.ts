@@ -16,7 +16,9 @@ export function mayChange(scope: Scope, expression: Expression, ranges: TokenRan
   const { tokens } = expression;
   const parts = partsOf(expression);
   const words = new Set(
-    parts.flatMap((part) => (part.kind === "name" ? part.name : part.kind === "member" ? part.field : [])),
+    parts.flatMap((part) =>
+      part.kind === "name" && !scope.isConstant(part) ? part.name : part.kind === "member" ? part.field : [],
+    ),
   );
   const exposed = parts.filter((part) => (!trustsCalls || scope.localOf(part)) && !isOutOfReach(scope, part));
   const isPlainName = (word: string): boolean =>
@@ -29,12 +31,7 @@ export function mayChange(scope: Scope, expression: Expression, ranges: TokenRan
       const kind = tokens.kind(token);
       if (kind === T.Name) {
         const word = tokens.word(token);
-        if (
-          words.has(word) &&
-          !isConstantName(word) &&
-          isWritten(scope, tokens, token, !isPlainName(word), trustsCalls)
-        )
-          return true;
+        if (words.has(word) && isWritten(scope, tokens, token, !isPlainName(word), trustsCalls)) return true;
         if (hidesStatements(scope, tokens, token, words)) return true;
       } else if (isAssignment(kind)) {
         if (exposed.length > 0 && mayWriteAlias(scope, tokens, token, exposed)) return true;

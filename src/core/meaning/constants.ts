@@ -36,7 +36,8 @@ function valueIn(evaluation: Evaluation, expression: Expression, args?: Argument
       );
     case "unary": {
       const operand = expression.operator === "*" ? undefined : valueOf(expression.operand);
-      if (operand === undefined) return undefined;
+      if (operand === undefined || (expression.operator !== "!" && isUnsignedLiteral(expression.operand)))
+        return undefined;
       return { "-": -operand, "+": operand, "~": ~operand, "!": operand === 0n ? 1n : 0n }[expression.operator];
     }
     case "cast": {
@@ -101,7 +102,14 @@ function sameFor(
   return value !== undefined && definitions.slice(1).every((each) => valueOf(each) === value) ? value : undefined;
 }
 
-function computed({ operator }: Binary, left: bigint, right: bigint): bigint | undefined {
+/** Below zero, it wraps round to a value that depends on its width. */
+function isUnsignedLiteral(expression: Expression): boolean {
+  return expression.kind === "number" && /[uU]/.test(expression.text);
+}
+
+function computed(expression: Binary, left: bigint, right: bigint): bigint | undefined {
+  const { operator } = expression;
+  if (operator === "-" && left < right && isUnsignedLiteral(expression.left)) return undefined;
   if (operator === "+" || operator === "-") return operator === "+" ? left + right : left - right;
   if (operator === "*") return BigInt.asIntN(128, left * right);
   if (operator === "&") return left & right;

@@ -1,6 +1,6 @@
 /** Whether running an expression twice gives the same value, and changes nothing. */
 
-import { isConstantName, isUnary, lastNameOf, withoutHints } from "../syntax/forms.js";
+import { isConstantName, isNull, isUnary, isZero, lastNameOf, truthLiteral, withoutHints } from "../syntax/forms.js";
 import { type Call, type Expression, isSame, partsOf } from "../syntax/tree.js";
 import { wordsOf } from "../syntax/words.js";
 import type { Scope } from "./scope.js";
@@ -30,7 +30,7 @@ export function isRepeatable(scope: Scope, expression: Expression): boolean {
       case "opaque":
         return false;
       case "call":
-        return isQuery(part);
+        return isQuery(part) && !mayFillArgument(scope, part);
       case "cast":
         return !/\bvolatile\b/.test(part.tokens.spell(part.first, part.operand.first));
       case "binary":
@@ -43,6 +43,15 @@ export function isRepeatable(scope: Scope, expression: Expression): boolean {
         return true;
     }
   });
+}
+
+/** `is_number(text, value)`, where `value` was declared empty and may be taken by reference. */
+function mayFillArgument(scope: Scope, { args }: Call): boolean {
+  if (!scope.isCpp || args.length < 2) return false;
+  const local = scope.localOf(args.at(-1)!);
+  const initial = local?.declaration.initial;
+  const isEmpty = !initial || isNull(initial) || isZero(initial) || truthLiteral(initial) === false;
+  return local?.statement !== undefined && isEmpty && !local.declaration.qualifiers.includes("const");
 }
 
 function isNumber(scope: Scope, expression: Expression): boolean {
@@ -65,7 +74,11 @@ export function isQuery(call: Call): boolean {
     return false;
   const words = wordsOf(name).map((word) => word.toLowerCase());
   if (words.some((word) => changingWords.has(word))) return false;
-  const isAccessor = call.callee.kind === "member" && name !== "get" && accessorWords.has(words[0] ?? "");
+  const isAccessor =
+    call.callee.kind === "member" &&
+    name !== "get" &&
+    !call.args.some((each) => isUnary(each, "&")) &&
+    accessorWords.has(words[0] ?? "");
   return isAccessor || words.some((word) => queryWords.has(word));
 }
 

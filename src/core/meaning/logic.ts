@@ -3,7 +3,15 @@
  * not understood is free to be true or false, so "cannot" is a proof and "can" is not.
  */
 
-import { type Comparator, isJunction, isNull, lastNameOf, looksConstant, mirrored } from "../syntax/forms.js";
+import {
+  type Comparator,
+  isJunction,
+  isLiteral,
+  isNull,
+  lastNameOf,
+  looksConstant,
+  mirrored,
+} from "../syntax/forms.js";
 import { bare, type Outcome, type Relation, relationOf } from "../syntax/tests.js";
 import { type Expression, keyOf, partsOf } from "../syntax/tree.js";
 import { literalValue } from "./constants.js";
@@ -123,6 +131,8 @@ class Reader {
     }
     const isSpeltOut = isNull(bound) || partsOf(bound).every(({ kind }) => kind !== "name" && kind !== "sizeof");
     const value = isSpeltOut || this.named === "distinct" ? this.scope.valueOf(bound) : undefined;
+    // `~0` and `-size` may be unsigned, and then lie above all others.
+    if (value !== undefined && value < 0n && bound.kind !== "name" && !isLiteral(bound)) return undefined;
     return value !== undefined && Number.isSafeInteger(Number(value) * 2) ? Number(value) : undefined;
   }
 

@@ -1,9 +1,9 @@
 /** What expressions mean within one function, or outside any. Whatever is not certain is undefined. */
 
 import type { Settings } from "../settings.js";
-import { isConstantName, unqualified } from "../syntax/forms.js";
+import { isConstantName, looksConstant, unqualified } from "../syntax/forms.js";
 import type { FunctionBody, Local } from "../syntax/function-body.js";
-import type { Declaration, Expression, Member, Name, Type } from "../syntax/tree.js";
+import { type Declaration, type Expression, type Member, type Name, partsOf, type Type } from "../syntax/tree.js";
 import { evaluate } from "./constants.js";
 import type { Definition, Macro } from "./definitions.js";
 import type { Names } from "./names.js";
@@ -47,6 +47,13 @@ export class Scope {
   /** As `valueOf`, but trusting a macro under an `#if` when no other definition disagrees. */
   likelyValueOf(expression: Expression): bigint | undefined {
     return evaluate(this, expression, true);
+  }
+
+  /** Spelt as a constant, and none of its names is a variable, as `DC` and `MI` are in some styles. */
+  isConstant(expression: Expression): boolean {
+    const isVariable = (part: Expression): boolean =>
+      this.localOf(part) !== undefined && this.valueOf(part) === undefined;
+    return looksConstant(expression) && !partsOf(expression).some(isVariable);
   }
 
   /** The local or parameter that a name is. */

@@ -48,7 +48,6 @@ import { enumMismatch } from "./proofs/enum-mismatch.js";
 import { identicalBranches } from "./proofs/identical-branches.js";
 import { nanEquality } from "./proofs/nan-equality.js";
 import { nullGuardInverted } from "./proofs/null-guard-inverted.js";
-import { nullGuardPartial } from "./proofs/null-guard-partial.js";
 import { offByOneBound } from "./proofs/off-by-one-bound.js";
 import { outOfTypeRange } from "./proofs/out-of-type-range.js";
 import { overflowTest } from "./proofs/overflow-test.js";
@@ -96,7 +95,6 @@ export const rules: readonly Rule[] = [
   identicalBranches,
   nanEquality,
   nullGuardInverted,
-  nullGuardPartial,
   offByOneBound,
   outOfTypeRange,
   overflowTest,

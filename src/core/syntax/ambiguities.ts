@@ -14,14 +14,25 @@ export function templateEnd(tokens: Tokens, less: number, inType = false): numbe
   if (tokens.language === "c") return -1;
   let depth = 1;
   let computes = false;
+  let chooses = false;
   for (let token = less + 1; token < less + longestTemplate; token = tokens.after(token)) {
     const kind = tokens.kind(token);
     if (kind === T.Less) depth++;
     else if (kind === T.Greater || kind === T.ShiftRight) {
       depth -= kind === T.Greater ? 1 : 2;
       // `>>` may close an outer template too.
+      if (depth <= 0 && chooses && !inType)
+        return tokens.kind(token + 1) === T.OpenParen && tokens.end(token - 1) === tokens.start(token) ? token : -1;
       if (depth <= 0) return inType || (depth === 0 && canFollowTemplate(tokens, less, token, computes)) ? token : -1;
     } else if (kind === T.And && closesArgument(tokens.kind(token + 1))) continue;
+    // `f<a ? b : c>(x)`
+    else if (
+      kind === T.Question &&
+      tokens.end(less - 1) === tokens.start(less) &&
+      tokens.end(less) === tokens.start(less + 1)
+    )
+      chooses = true;
+    else if (kind === T.Colon && chooses) continue;
     else if (kind === T.And || kind === T.Or || kind === T.Equality || kind === T.OrEqual || kind === T.Question) {
       if (!inType && depth === 1) return -1;
     } else if (kind === T.Member || kind === T.Sign || kind === T.Bar || kind === T.Divide) computes = true;

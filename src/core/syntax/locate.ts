@@ -152,6 +152,7 @@ export function expressionStart(tokens: Tokens, from: number): number {
       token = tokens.partner(token);
     } else if (kind === T.Greater && tokens.language === "cpp" && endsTemplate(tokens, token)) templates++;
     else if (kind === T.Less && templates > 0) templates--;
+    else if (kind === T.Less && tokens.kind(from) === T.Question && templateEnd(tokens, token) > from) break;
     else if (endsExpression(kind) && (kind !== T.Comma || templates === 0)) break;
   }
   return token + 1;

@@ -1,4 +1,4 @@
-import { isComparison, isJunction, isNull, isZero, looksConstant, truthLiteral } from "../../syntax/forms.js";
+import { isComparison, isJunction, isNull, isZero, truthLiteral } from "../../syntax/forms.js";
 import { withOperator } from "../../syntax/rewrite.js";
 import { leavesOf } from "../../syntax/tests.js";
 import { quote, type Rule } from "../rule.js";
@@ -16,6 +16,7 @@ export const assignmentForComparison: Rule = {
       "entry = next(dir)",
       "if (auto *w = find(k)) use(w);",
       "ready && (seen = 1)",
+      "Node *DC = get(), *MI;\nif ((MI = DC)) act();",
     ],
   },
   checkPart(part, site) {
@@ -37,7 +38,7 @@ export const assignmentForComparison: Rule = {
       fix: withOperator(part, "=="),
     };
     const isMacro = site.scope.macroOf(value) !== undefined && site.scope.likelyValueOf(value) === undefined;
-    if (looksConstant(value) && !isMacro && value.kind !== "sizeof") {
+    if (site.scope.isConstant(value) && !isMacro && value.kind !== "sizeof") {
       // `ready && (seen = 1)` and `a || (p = NULL)` set a value on the way.
       const isFlag =
         isZero(value) || isNull(value) || truthLiteral(value) !== undefined || site.scope.valueOf(value) === 1n;

@@ -1,5 +1,5 @@
 import { isTruthValued } from "../../meaning/truth.js";
-import { isComparison, isEquality, isNull, looksConstant } from "../../syntax/forms.js";
+import { isComparison, isEquality, isNull } from "../../syntax/forms.js";
 import { isSame, outerTextOf, textOf } from "../../syntax/tree.js";
 import { quote, type Rule } from "../rule.js";
 
@@ -10,13 +10,26 @@ export const chainedComparison: Rule = {
   evidence: "near miss",
   examples: {
     flagged: ["0 < x < 9", "NULL == actor == NULL", "mode == mode == READ", "(a < b) > 5"],
-    clean: ["(a < 0) == (b < 0)", "a < 0 != b < 0", "std::get<0>(t) > 1", "(a < b) == is_reversed", "(a == b) == 0"],
+    clean: [
+      "(a < 0) == (b < 0)",
+      "a < 0 != b < 0",
+      "std::get<0>(t) > 1",
+      "(a < b) == is_reversed",
+      "(a == b) == 0",
+      "io::run<fast ? quick : slow>(a, b) != OK",
+    ],
   },
   checkPart(part, { scope }) {
     if (!isComparison(part) || !isComparison(part.left) || isTruthValued(scope, part.right)) return undefined;
     const { left: inner, right, operator } = part;
-    // A template's call, in a header that was read as C.
-    if (inner.operator === "<" && operator === ">" && inner.parens === 0 && right.parens > 0) return undefined;
+    // A template that was read as comparisons.
+    if (
+      inner.operator === "<" &&
+      operator === ">" &&
+      inner.parens === 0 &&
+      (right.parens > 0 || right.kind === "unary")
+    )
+      return undefined;
     const value = scope.valueOf(right);
     const isBit = right.kind === "number" && (value === 0n || value === 1n);
     if (
@@ -26,7 +39,7 @@ export const chainedComparison: Rule = {
     )
       return undefined;
     // `a < b == c` may ask whether the order is as `c` says.
-    const mayBeMeant = isEquality(part) && (isBit || (!looksConstant(right) && !isEquality(inner)));
+    const mayBeMeant = isEquality(part) && (isBit || (!scope.isConstant(right) && !isEquality(inner)));
 
     let fix: string | undefined;
     if (isSame(inner.left, right) && isNull(right)) fix = `${outerTextOf(inner.right)} ${operator} ${textOf(right)}`;

@@ -20,7 +20,7 @@ export const commaInCondition: Rule = {
   checkPart(part, site) {
     if (!isBinary(part, ",") || !site.isTested(part)) return undefined;
     const dropped = isBinary(part.left, ",") ? part.left.right : part.left;
-    if (dropped.kind === "cast") return undefined;
+    if (dropped.kind === "cast" || (dropped.kind === "call" && part.parens > 0)) return undefined;
     const isUseless = isTest(dropped)
       ? (dropped.kind === "binary" && !isBinary(dropped, "&&", "||")) || isRepeatable(site.scope, dropped)
       : isRepeatable(site.scope, dropped);

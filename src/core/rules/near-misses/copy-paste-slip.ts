@@ -29,6 +29,7 @@ export const copyPasteSlip: Rule = {
       "if (n > max) max = n;\nif (n < min) min = n;",
       "r1.x1 == r2.x1 && r1.x2 == r2.x2",
       "s[++i] < '1' || s[i] > '9'",
+      "if (is_int(second)) return second;\nif (is_pointer(second)) return first;",
     ],
   },
   check(site) {
@@ -59,7 +60,7 @@ interface Slip {
   expected: string;
   /** How many other names were changed in that way. */
   changed: number;
-  /** Other names and literals that differ. */
+  /** Constants and literals that differ. */
   otherChanges: number;
 }
 
@@ -71,17 +72,20 @@ function slipIn(tokens: Tokens, model: Stretch, copy: Stretch): Slip | undefined
     if (tokens.kind(model.first + at) !== tokens.kind(copy.first + at)) return undefined;
   const swaps: [string, string][] = [];
   const kept: number[] = [];
+  const renamed: [string, string][] = [];
   let otherChanges = 0;
   for (let at = 0; at <= length; at++) {
     const [old, now] = [tokens.word(model.first + at), tokens.word(copy.first + at)];
     const isName = tokens.kind(copy.first + at) === T.Name;
     const swap = old === now || !isName ? undefined : swappedWord(old, now);
     if (swap && areCounterparts(...swap) && !/^[A-Z_\d]{3,}$/.test(now)) swaps.push(swap);
+    else if (old !== now && isName && !(swap && areCounterparts(...swap))) renamed.push([old, now]);
     else if (old !== now) otherChanges++;
     else if (isName) kept.push(copy.first + at);
   }
   const [from, to] = (swaps[0] ?? []).map((word) => word.toLowerCase());
   if (!from || swaps.some((swap) => swap[0].toLowerCase() !== from || swap[1].toLowerCase() !== to)) return undefined;
+  if (renamed.some(([old, now]) => old.toLowerCase().replace(from, to!) !== now.toLowerCase())) return undefined;
   const [token, other] = kept.filter((each) => wordsOf(tokens.word(each)).some((word) => word.toLowerCase() === from));
   if (token === undefined || other !== undefined) return undefined;
   const cased = (word: string): string =>

@@ -1,7 +1,7 @@
 import type { Site } from "../../judging/site.js";
 import { maskUses } from "../../knowledge/conventions.js";
 import { isConfiguration, isTruthValued } from "../../meaning/truth.js";
-import { isBinary, isComparison, isConstantName, isTest, lastNameOf, looksConstant } from "../../syntax/forms.js";
+import { isBinary, isComparison, isConstantName, isTest, lastNameOf } from "../../syntax/forms.js";
 import { withOperator } from "../../syntax/rewrite.js";
 import { T } from "../../syntax/token-kinds.js";
 import type { Expression, Name } from "../../syntax/tree.js";
@@ -27,21 +27,21 @@ export const logicalForBitwise: Rule = {
     const parent = site.parentOf(part);
     const fix = withOperator(part, operator[0]!);
     if (operator === "||") {
-      const joinsFlags = looksConstant(left) && looksConstant(right) && !isTest(left) && !isTest(right);
+      const joinsFlags = site.scope.isConstant(left) && site.scope.isConstant(right) && !isTest(left) && !isTest(right);
       if (!joinsFlags || !parent || !(isBinary(parent, "&") || isComparison(parent))) return undefined;
       const headline = `${quote(part)} is 0 or 1, not a combination of the two constants.`;
       return { at: part, confidence: 0.95, headline, ...(isBinary(parent, "&") && { fix }) };
     }
     const subject = isBinary(left, "&&") && left.parens === 0 ? left.right : left;
-    const mask = isComparison(right) && right.parens === 0 && looksConstant(right.right) ? right.left : right;
-    if (isTest(subject) || looksConstant(subject) || isTruthValued(site.scope, subject)) return undefined;
+    const mask = isComparison(right) && right.parens === 0 && site.scope.isConstant(right.right) ? right.left : right;
+    if (isTest(subject) || site.scope.isConstant(subject) || isTruthValued(site.scope, subject)) return undefined;
     // Comparing two constants is a build's own business, unless they are the same one.
     if (mask !== right && !isBinary(mask, "|")) return undefined;
     const confidence = maskLikelihood(
       mask,
       subject,
       site,
-      parent !== undefined && isComparison(parent) && looksConstant(parent.right),
+      parent !== undefined && isComparison(parent) && site.scope.isConstant(parent.right),
     );
     if (confidence === 0) return undefined;
     return {
@@ -57,7 +57,7 @@ export const logicalForBitwise: Rule = {
 function maskLikelihood(mask: Expression, subject: Expression, site: Site, isCompared: boolean): number {
   const { scope } = site;
   if (mask.kind === "string" || mask.kind === "sizeof" || isTest(mask)) return 0;
-  if (isBinary(mask, "|", "<<") && looksConstant(mask)) return 0.95;
+  if (isBinary(mask, "|", "<<") && site.scope.isConstant(mask)) return 0.95;
   const value = scope.valueOf(mask);
   if (mask.kind === "number") return value! > 1n || /^0[xX]0*1/.test(mask.text) ? 0.96 : 0;
   if (mask.kind !== "name") return value !== undefined && value > 1n && mask.kind === "call" ? 0.9 : 0;

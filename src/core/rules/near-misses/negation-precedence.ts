@@ -1,6 +1,6 @@
 import type { Site } from "../../judging/site.js";
 import { isTruthValued } from "../../meaning/truth.js";
-import { isBinary, isComparison, isEquality, isTest, isUnary, looksConstant } from "../../syntax/forms.js";
+import { isBinary, isComparison, isEquality, isTest, isUnary } from "../../syntax/forms.js";
 import { grouping, replacingOperator, rewrite } from "../../syntax/rewrite.js";
 import { type Binary, outerTextOf, type Unary } from "../../syntax/tree.js";
 import { quote, type Report, type Rule } from "../rule.js";
@@ -26,7 +26,7 @@ function compared(part: Binary, negation: Unary, { scope }: Site): Report {
   const { right, operator } = part;
   const value = scope.valueOf(right);
   // `!a == 0` and `!(a == 0)` agree, and a variable on the right may hold 0 or 1.
-  const mayBeMeant = isEquality(part) && (right.kind === "number" ? value! <= 1n : !looksConstant(right));
+  const mayBeMeant = isEquality(part) && (right.kind === "number" ? value! <= 1n : !scope.isConstant(right));
   const fix =
     operator === "=="
       ? rewrite(part, removing(negation), replacingOperator(part, "!="))
@@ -56,7 +56,7 @@ function computed(part: Binary, negation: Unary, site: Site): Report | undefined
       fix: rewrite(parent, removing(negation)),
     };
   }
-  const isSure = looksConstant(right) || operator !== "&";
+  const isSure = site.scope.isConstant(right) || operator !== "&";
   if (!isSure && isTruthValued(site.scope, negation.operand)) return undefined;
   return {
     at: part,

@@ -1,5 +1,5 @@
 import { isTruthValued } from "../../meaning/truth.js";
-import { isBinary, isTest, looksConstant } from "../../syntax/forms.js";
+import { isBinary, isTest } from "../../syntax/forms.js";
 import { quote, type Rule } from "../rule.js";
 
 export const ternaryPrecedence: Rule = {
@@ -21,8 +21,8 @@ export const ternaryPrecedence: Rule = {
     const { left, right, operator } = root;
     if (isTruthValued(scope, left)) return undefined;
     // `4 + n` and `FLAG | n` are hardly ever zero.
-    const isNeverZero = looksConstant(left) && !looksConstant(right) && (operator === "+" || operator === "|");
-    const endsInTest = isTest(right) || (isTruthValued(scope, right) && !looksConstant(right));
+    const isNeverZero = scope.isConstant(left) && !scope.isConstant(right) && (operator === "+" || operator === "|");
+    const endsInTest = isTest(right) || (isTruthValued(scope, right) && !scope.isConstant(right));
     if (!isNeverZero && !endsInTest && operator !== "+") return undefined;
     return {
       at: root,

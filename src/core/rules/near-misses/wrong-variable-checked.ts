@@ -2,7 +2,7 @@ import { previousOf } from "../../flow/branches.js";
 import { earlierAccess, guardsOn, type Store, storeOf } from "../../flow/facts.js";
 import type { Site } from "../../judging/site.js";
 import { canHoldTogether } from "../../meaning/logic.js";
-import { isJunction, isUnary, looksConstant, withoutCasts, withoutHints } from "../../syntax/forms.js";
+import { isJunction, isUnary, withoutCasts, withoutHints } from "../../syntax/forms.js";
 import { relationOf, zeroTestOf } from "../../syntax/tests.js";
 import { type Expression, isSame, partsOf, textOf } from "../../syntax/tree.js";
 import { quote, type Report, type Rule } from "../rule.js";
@@ -37,7 +37,7 @@ export const wrongVariableChecked: Rule = {
     // A call may set a global, such as `errno`.
     const previous =
       (site.scope.localOf(subject) !== undefined || subject.kind === "member") &&
-      (!bound || looksConstant(bound)) &&
+      (!bound || site.scope.isConstant(bound)) &&
       previousOf(site.statement!);
     if (!previous || previous.kind !== "simple" || condition.tokens.crossesDirective(previous.first, condition.first))
       return undefined;

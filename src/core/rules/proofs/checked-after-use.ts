@@ -18,6 +18,7 @@ export const checkedAfterUse: Rule = {
       "void f(struct dev *d) { int *id = &d->id; if (!d) return; act(id); }",
       "void f(struct dev *d) { d = d->next; if (!d) return; }",
       "void f(struct dev *d) { if (slow) act(d->id); if (!d) return; }",
+      "void f(struct decl *RD) { RD = RD->definition; if (!RD) return; }",
     ],
   },
   check(site) {

@@ -31,7 +31,7 @@ export const constantMask: Rule = {
     if (isEquality(part)) return neverEqual(part, site);
     if (!isBinary(part, "&", "|") || !isTruthOnly(part, site)) return undefined;
     const [value, mask] = looksConstant(part.left) ? [part.right, part.left] : [part.left, part.right];
-    if (looksConstant(value) || !looksConstant(mask)) return undefined;
+    if (looksConstant(value) || !site.scope.isConstant(mask)) return undefined;
     const bits = site.scope.valueOf(mask);
     if (part.operator === "&") {
       if (site.scope.likelyValueOf(mask) !== 0n || mask.kind !== "name" || mask !== part.right) return undefined;

@@ -1,5 +1,5 @@
 import { canHoldTogether } from "../../meaning/logic.js";
-import { isComparison, isEquality, opposite } from "../../syntax/forms.js";
+import { isComparison, isEquality } from "../../syntax/forms.js";
 import { withOperator } from "../../syntax/rewrite.js";
 import { type Expression, isSame } from "../../syntax/tree.js";
 import { quote, type Rule } from "../rule.js";
@@ -26,6 +26,8 @@ export const contradictoryTests: Rule = {
       "n == 0 && refill(&n) && n > 0",
       "n == -1 && n > 5",
       "#define RN (op >> 8)\n#define RM (op >> 4)\n\nreg != RN || reg != RM",
+      "#define NONE (~0u)\n\nn > 8 && n < NONE",
+      "v[i] >= 0 || v[i] <= 0",
     ],
   },
   check(site) {
@@ -44,7 +46,7 @@ export const contradictoryTests: Rule = {
       }, operands);
       const [first, second] = core;
       if (!first || !second) continue;
-      const [type] = isComparison(first) ? [site.scope.typeOf(first.left)] : [];
+      const type = site.scope.typeOf(isComparison(first) ? first.left : first);
       // `x < 0 || x >= 0` is false for NaN.
       const mayTestNaN =
         !type &&
@@ -52,9 +54,10 @@ export const contradictoryTests: Rule = {
         isComparison(first) &&
         isComparison(second) &&
         !isEquality(first) &&
-        opposite[first.operator] === second.operator &&
+        !isEquality(second) &&
         isSame(first.right, second.right);
-      const isOverloaded = type?.kind === "record" && !/string/i.test(type.name);
+      const isOverloaded =
+        type?.kind === "record" && !/string/i.test(type.name) && (isComparison(first) || !site.isTested(junction));
       return {
         at: junction,
         confidence: mayTestNaN || isOverloaded ? 0.5 : site.condition.kind === "assert" && site.isCpp ? 0.85 : 0.97,

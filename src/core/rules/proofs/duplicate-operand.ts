@@ -18,6 +18,8 @@ export const duplicateOperand: Rule = {
       "e == EAGAIN || e == EWOULDBLOCK",
       "volatile int v = get();\nif (v && v) act();",
       "grow_size(n, 2, &n) || grow_size(n, 2, &n)",
+      "big::number r;\nif (is_number(x, r) && r == 0 && is_number(y, r) && r == 0) act();",
+      "(a & mask) & (b & mask)",
     ],
   },
   checkPart(part, site) {
@@ -37,6 +39,8 @@ export const duplicateOperand: Rule = {
         operand.tokens.crossesDirective(operands[earlier]!.first, operand.last)
       )
         continue;
+      // Each of two values may get the same mask.
+      if (part.operator === "&" && site.parentOf(operand)!.parens > 0 && site.parentOf(operand) !== part) continue;
       const between = operands.slice(earlier + 1, index);
       const isSure = [operand, ...between].every((each) => isRepeatable(site.scope, each));
       if (!isSure && (between.length > 0 || !asksTwice(operand) || assignedOrSelf(operand) !== operand)) continue;

@@ -45,6 +45,7 @@ export const offByOneBound: Rule = {
       "int v[8];\nif (i > 8) return;\nv[i - 1] = 0;",
       "int v[8];\nif (i > 8) return;\nend = &v[i];",
       "if (n > db->nslots) return;\nact(db->slots[n]);",
+      "std::vector<int> v;\nif (i > v.size()) return;\nv.insert(v.begin() + i, 0);\nact(v[i]);",
     ],
   },
   check(site) {
@@ -78,10 +79,10 @@ function overrun(bound: Bound, site: Site): Report | undefined {
   const { test, limit, isInclusive } = bound;
   const plain = withoutCasts(bound.index);
   const index = plain.kind === "update" && plain.prefix ? plain.operand : plain;
-  if ((index.kind !== "name" && index.kind !== "member") || looksConstant(index)) return undefined;
+  if ((index.kind !== "name" && index.kind !== "member") || site.scope.isConstant(index)) return undefined;
   for (const array of arraysIndexedBy(index, regionsOf(bound, index, site), site)) {
     const { confidence, ...evidence } = learntReach(array, bound, site) ?? { confidence: reach(array, bound, site) };
-    if (confidence === 0) continue;
+    if (confidence === 0 || mayHaveRoom(array, bound, site)) continue;
     const last = isInclusive ? quote(limit) : `${site.scope.valueOf(limit)! - 1n}`;
     return {
       at: test,
@@ -166,6 +167,25 @@ function reach(array: Expression, { limit, isInclusive }: Bound, { scope, condit
   return isCount && !looksConstant(limit) ? (condition.kind === "if" ? 0.82 : 0.6) : 0;
 }
 
+/** The function itself reads the element at the limit, or may add to the container before the access. */
+function mayHaveRoom(array: Expression, { test, limit }: Bound, { body }: Site): boolean {
+  const { tokens } = array;
+  const limitText = tokens.canonical(limit.first, limit.last);
+  return body!.mentionsOf(tokens.word(array.last)).some((token) => {
+    if (tokens.kind(token + 1) === T.OpenBracket)
+      return (
+        limit.kind === "name" &&
+        !looksConstant(limit) &&
+        tokens.canonical(token + 2, tokens.partner(token + 1) - 1) === limitText
+      );
+    return (
+      token > test.last &&
+      token < array.first &&
+      /^(?:push|emplace|insert|resize|append|add)/i.test(tokens.word(token + 2))
+    );
+  });
+}
+
 function isClamp({ limit }: Bound, index: Expression, { body, statement }: Site): boolean {
   const stores = statementsOf(statement!.children[0]).flatMap((each) => storeOf(body!, each) ?? []);
   return (
@@ -182,7 +202,11 @@ function regionsOf(bound: Bound, index: Expression, site: Site): TokenRange[] {
   const ownRest: TokenRange = [bound.test.last + 1, root.last];
   const blockRest: TokenRange[] =
     statement.parent?.kind === "block" ? [[statement.last + 1, statement.parent.last]] : [];
-  if (condition.kind === "assert") return bound.truth ? blockRest : [];
+  // An assertion is about the statements next to it.
+  const near = statement.parent?.children
+    .slice(statement.position + 1, statement.position + 4)
+    .findLast(({ children }) => children.length === 0);
+  if (condition.kind === "assert") return bound.truth && near && blockRest[0] ? [[statement.last + 1, near.last]] : [];
   if (!branch || (condition.kind !== "if" && condition.kind !== "for" && condition.kind !== "while")) return [ownRest];
   if (bound.truth) return [ownRest, [branch.first, branch.last]];
   if (condition.kind !== "if") return [];

@@ -24,6 +24,7 @@ export const outOfTypeRange: Rule = {
       "unsigned n = get();\nif (n == -1) act();",
       "uint8_t b = get();\nif (b == 255) act();",
       "typedef int BOOL;\n\nBOOL ok = get();\nif (ok == -1) act();",
+      "int8_t reg = get();\nif (reg == 0xFFFFFFFF) act();",
     ],
   },
   checkPart(part, site) {
@@ -54,6 +55,8 @@ export const outOfTypeRange: Rule = {
       };
     }
     const [least, most] = range;
+    // A negative value is converted to an unsigned constant's type.
+    if (least < 0n && value >= 2n ** 31n) return undefined;
     const outcome = compare(least, operator, value);
     const isConstant = isEquality(part) ? value < least || value > most : outcome === compare(most, operator, value);
     if (!isConstant || (value === 0n && type?.kind !== "bool")) return undefined;

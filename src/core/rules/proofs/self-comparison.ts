@@ -1,5 +1,5 @@
 import { isRepeatable } from "../../meaning/effects.js";
-import { isBinary, isComparison, isEquality, lastNameOf, looksConstant } from "../../syntax/forms.js";
+import { isBinary, isComparison, isEquality, lastNameOf } from "../../syntax/forms.js";
 import { type Expression, isSame } from "../../syntax/tree.js";
 import { quote, type Rule } from "../rule.js";
 
@@ -21,7 +21,7 @@ export const selfComparison: Rule = {
   checkPart(part, site) {
     const { scope, condition } = site;
     const pair = comparedPair(part);
-    if (!pair || !isSame(...pair) || looksConstant(pair[0]) || !isRepeatable(scope, pair[0])) return undefined;
+    if (!pair || !isSame(...pair) || scope.isConstant(pair[0]) || !isRepeatable(scope, pair[0])) return undefined;
     if (part.tokens.crossesDirective(part.first, part.last)) return undefined;
     const [value] = pair;
     const type = scope.typeOf(value);
@@ -47,7 +47,8 @@ export const selfComparison: Rule = {
 function comparedPair(part: Expression): [Expression, Expression] | undefined {
   if (isComparison(part) || isBinary(part, "-", "^")) return [part.left, part.right];
   if (part.kind !== "call" || part.args.length < 2 || part.args.length > 3) return undefined;
-  return /cmpi?$|^(?:\w+_)?(?:equals?|eq)$/.test(lastNameOf(part.callee) ?? "")
+  const name = lastNameOf(part.callee) ?? "";
+  return /cmpi?$/.test(name) || (part.args.length === 2 && /^(?:\w+_)?(?:equals?|eq)$/.test(name))
     ? [part.args[0]!, part.args[1]!]
     : undefined;
 }

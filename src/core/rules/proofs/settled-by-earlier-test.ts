@@ -36,7 +36,9 @@ export const settledByEarlierTest: Rule = {
       // Code that checks again, to be safe, is harmless. A copy of the test beside it was meant to differ.
       const { statement } = site;
       const isCopy =
-        isSame(scope.body!.expressionOf(guard.statement)!, root) && guard.statement.parent === statement!.parent;
+        condition.kind === "if" &&
+        isSame(scope.body!.expressionOf(guard.statement)!, root) &&
+        guard.statement.parent === statement!.parent;
       const isNear = isCopy && statement!.position - guard.statement.position <= 4 && !zeroTestOf(outcome);
       return {
         at: root,

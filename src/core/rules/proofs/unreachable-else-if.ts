@@ -2,6 +2,7 @@ import { isRepeatable } from "../../meaning/effects.js";
 import { canHoldTogether } from "../../meaning/logic.js";
 import { isJunction, operandsOf, withoutHints } from "../../syntax/forms.js";
 import type { Statement } from "../../syntax/statements.js";
+import { T } from "../../syntax/token-kinds.js";
 import { type Expression, isSame } from "../../syntax/tree.js";
 import { quote, type Rule } from "../rule.js";
 
@@ -23,6 +24,7 @@ export const unreachableElseIf: Rule = {
       "if (lock(m)) f(); else if (lock(m)) g();",
       "if (n == SIZE_A) f(); else if (n == SIZE_B) g();",
       "if (!p) f(); else if (load(&p)) g(); else if (!p) h();",
+      "if (auto s = first(); is_file(s)) f(); else if (auto s = second(); is_file(s)) g();",
     ],
   },
   check(site) {
@@ -36,6 +38,8 @@ export const unreachableElseIf: Rule = {
       link.parent?.kind === "if" && link.position === 1 && earlier.length < longestChain;
       link = link.parent
     ) {
+      // An initialiser may declare the same name anew.
+      if (tokens.find(T.Semicolon, link.header + 1, tokens.partner(link.header) - 1) >= 0) break;
       const test = body.expressionOf(link.parent);
       if (!test || !isRepeatable(scope, test) || tokens.crossesDirective(link.parent.first, root.first)) break;
       earlier.push(test);

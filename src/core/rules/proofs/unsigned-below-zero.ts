@@ -56,7 +56,7 @@ export const unsignedBelowZero: Rule = {
           ? 0.45
           : consequence || isBinary(source, "-")
             ? 0.94
-            : source.kind === "call"
+            : source.kind === "call" && operator === "<"
               ? 0.8
               : 0.65,
       headline: `${quote(assignedOrSelf(subject))} is unsigned, so ${quote(part)} is always ${operator === ">="}.`,

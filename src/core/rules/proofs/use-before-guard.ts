@@ -84,7 +84,11 @@ function isPastElements(read: Expression, limit: Expression, use: Expression, { 
   const isText = type
     ? type.kind === "integer" && type.mostBits <= 16
     : !partsOf(use).some(({ kind }) => kind === "member");
-  return limit.kind !== "number" && (!isText || (limit.kind === "name" && looksConstant(limit)));
+  return (
+    limit.kind !== "number" &&
+    !/^(?:U?INT\d*|SIZE)_MAX$/.test(outerTextOf(limit)) &&
+    (!isText || (limit.kind === "name" && looksConstant(limit)))
+  );
 }
 
 function lateBound(use: Expression, guard: Expression, truth: boolean, site: Site): LateGuard | undefined {

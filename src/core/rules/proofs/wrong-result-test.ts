@@ -192,6 +192,7 @@ function misreading(call: Call, relation: Relation, outcome: Outcome, site: Site
     args[1] &&
     bound &&
     isSame(withoutCasts(bound), args[1]) &&
+    bound.kind !== "binary" &&
     (operator === ">" || operator === "<=")
   )
     return {
