@@ -1,6 +1,5 @@
 /** Feeds files to a task in batches, on other threads where there is enough work to pay for starting them. */
 
-import { setFlagsFromString } from "node:v8";
 import type { FileBytes } from "../../runtime/tasks.js";
 import { Threads } from "../../runtime/threads.js";
 
@@ -41,20 +40,8 @@ function* batchesOf<File extends FileBytes>(files: Iterable<File>): Generator<Fi
     batch.push(file);
     bytes += file.bytes.length;
     if (bytes < BATCH_BYTES) continue;
-    tuneCompiler();
     yield batch;
     [batch, bytes] = [[], 0];
   }
   if (batch.length > 0) yield batch;
-}
-
-let isTuned = false;
-
-/**
- * By default V8 spends almost half of a run of some seconds on compiling, as it inlines the same helpers into every
- * rule. Small runs go without, since a changed flag makes Node compile its own modules anew.
- */
-function tuneCompiler(): void {
-  if (!isTuned) setFlagsFromString("--max-inlined-bytecode-size-cumulative=150");
-  isTuned = true;
 }

@@ -1,7 +1,7 @@
 /** Lists the files of a project that iffy reads, leaving out what git ignores. */
 
 import { readdirSync, readFileSync } from "node:fs";
-import { join, posix } from "node:path";
+import { join } from "node:path";
 import ignore, { type Ignore } from "ignore";
 import type { Skipped } from "../../core/finding.js";
 import { dialectOf } from "../../core/source/dialect.js";
@@ -29,7 +29,7 @@ export async function listProject(project: Project, options: { staged?: boolean 
   const paths = [...new Set([...found, ...named])];
   return {
     sources: paths.filter((path) => dialectOf(path)).sort(),
-    attributeFiles: paths.filter((path) => posix.basename(path) === ".gitattributes"),
+    attributeFiles: paths.filter((path) => /(?:^|\/)\.gitattributes$/.test(path)),
     skipped,
   };
 }

@@ -2,6 +2,7 @@
 
 import { lstatSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { setFlagsFromString } from "node:v8";
 import type { Skipped } from "../../core/finding.js";
 import { defaultSettings, type Settings } from "../../core/settings.js";
 import { createExclusions } from "../../core/source/exclusions.js";
@@ -35,6 +36,7 @@ export async function openWorkspace(project: Project, options: { staged?: boolea
   const [listing, staged] = await Promise.all([
     listProject(project, options),
     options.staged ? readUnstagedFromIndex(project.root) : undefined,
+    loadEngine(),
   ]);
   const { skipped } = listing;
   const excluded = new Map<string, string>();
@@ -70,6 +72,13 @@ export async function openWorkspace(project: Project, options: { staged?: boolea
 
   const sources = listing.sources.filter((path) => !exclude(path));
   return { ...project, settings, sources, skipped, excluded, exclusionOf, exclude, read };
+}
+
+/** While git lists the files. */
+async function loadEngine(): Promise<void> {
+  // By default V8 spends almost half of a run of some seconds on compiling, as it inlines the same helpers everywhere.
+  setFlagsFromString("--max-inlined-bytecode-size-cumulative=150");
+  await Promise.all([import("../../runtime/tasks.js"), loadParser()]);
 }
 
 async function settingsOf(project: Project, yaml: string): Promise<Settings> {

@@ -70,7 +70,9 @@ export class FactTable implements Knowledge {
   /** The table for `readTable`, on any thread. It is valid until the table changes. */
   share(): SharedTable {
     const buckets = sharedWords(this.slots.length / 2);
-    for (const address of this.addresses()) {
+    for (let slot = 1; slot < this.slots.length; slot += 2) {
+      const address = this.slots[slot]!;
+      if (address === 0) continue;
       const words = this.chunks[address >>> CHUNK_BITS]!;
       const at = address & CHUNK_MASK;
       const bucket = words[at + Entry.keyHash]! & (buckets.length - 1);
