@@ -64,14 +64,14 @@ test("a key with more values than a block or a chunk holds is read whole", async
 });
 
 test("a base model counts projects, drops what few files hold, and names no path", async () => {
-  const common = { key: "k", value: "common", count: 5, line: 1 };
+  const common = { key: "pattern:k", value: "common", count: 5, line: 1 };
   const files = [
     { path: "secret/a.c", project: "one", facts: [common, { ...common, value: "rare" }] },
     { path: "secret/b.c", project: "one", facts: [common] },
     { path: "secret/c.c", project: "two", facts: [common] },
   ];
   const bytes = await encodeModel(tableOf(files, "base"), { scope: "base", ...counts }, codec, 2);
-  expect(openModel(bytes, codec).lookup("k")).toEqual([
+  expect(openModel(bytes, codec).lookup("pattern:k")).toEqual([
     { scope: "base", value: "common", count: 15, files: 3, projects: 2 },
   ]);
 });
