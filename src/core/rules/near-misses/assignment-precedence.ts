@@ -1,6 +1,7 @@
 import { isTruthValued } from "../../meaning/truth.js";
 import { isComparison } from "../../syntax/forms.js";
 import { grouping, rewrite } from "../../syntax/rewrite.js";
+import { textOf } from "../../syntax/tree.js";
 import { quote, type Rule } from "../rule.js";
 
 const holdsResult = /^(?:r|n|rc|rv|ret\w*|res(?:ult)?|err\w*|status|\w*fd|\w*len|\w*size|count|pid|ch?)$/i;
@@ -21,7 +22,10 @@ export const assignmentPrecedence: Rule = {
     if (isTruthValued(site.scope, left)) return undefined;
     const name = left.tokens.word(left.last);
     // `ret = f() == 0` may well mean "it worked".
-    const isLikely = (holdsResult.test(name) && right.operator !== "==") || site.scope.typeOf(left)?.kind === "pointer";
+    const isLikely =
+      (holdsResult.test(name) && right.operator !== "==") ||
+      textOf(right.right) === "-1" ||
+      site.scope.typeOf(left)?.kind === "pointer";
     return {
       at: part,
       confidence: isLikely ? 0.92 : 0.55,

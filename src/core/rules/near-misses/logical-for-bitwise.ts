@@ -65,7 +65,7 @@ function maskLikelihood(mask: Expression, subject: Expression, site: Site, isCom
   const isFlags = /flag|mask|bits|opt(?:ion)?s$/i.test(lastNameOf(subject) ?? "");
   const isMask = isMaskedElsewhere(mask, site);
   if (isMask && (value !== undefined || isConstantName(mask.name)))
-    return isFlags || !isConfiguration(scope, mask) ? 0.95 : 0.7;
+    return isFlags || !isConfiguration(scope, mask) ? 0.95 : 0.82;
   if (!isConstantName(mask.name))
     return isFlags &&
       isSiblingOfMask(subject, site) &&

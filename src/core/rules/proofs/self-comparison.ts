@@ -32,7 +32,10 @@ export const selfComparison: Rule = {
     const mayTestNaN =
       isEquality(part) &&
       (!isNotFloat || (type?.kind === "record" && !/string/i.test(type.name)) || site.body?.extent.generic);
-    const mayTestOperator = condition.kind === "assert" || /test/i.test(site.file.path);
+    const mayTestOperator =
+      condition.kind === "assert" ||
+      (condition.kind === "assignment" && part === site.root) ||
+      /test/i.test(site.file.path);
     if (type?.kind === "float" && part.kind === "binary" && part.operator !== "<" && part.operator !== ">")
       return undefined;
     return {
