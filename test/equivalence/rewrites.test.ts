@@ -55,6 +55,7 @@ test.each([
   ["if («!|»get()) act(1);", [expect.stringMatching(/^!?get\(\)$/)]],
   ["for (int i = 0; i «<|<=» a; i++) act(i);", ["i == 0 && a == 0"]],
   ["for (int i = 0; i «<|<=» 10; i++) act(i);", ["i == 10"]],
+  ["if («a|b» > 0) act(1);", [expect.stringMatching(/^b == [01] && a == [01]$/)]],
   ["return «a > 3|a > 4»;", ["a == 4"]],
   ["«if (a > 3) return 1; return 0;|return a >= 3;»", ["a == 3"]],
   ['«warn("x")|log("y")»; act(0); if («a > 0|a >= 0») act(1);', ["a == 0"]],
@@ -77,12 +78,29 @@ test.each([
   "if («p->len == 0|is_empty(p)») act(1);",
   "if («p->old|p->max») act(1);",
   "if («p && |»p->len) act(1);",
+  "if («p && |»a) list_free(p);",
+  "if («p->len|a») act(1);",
+  "«if (p) { act(1); return 0; } return -1;|if (!p) return logged(-1); act(1); return logged(0);»",
+  "for (int i = 0; i < «COUNT|SIZE»(p); i++) act(i);",
+  "CHECK(«a > 0 && |»b > 0);",
+  "int r = 0; «if (a) { act(1); r = get(); }|if (!a) { act(2); return 0; } act(1); r = get();» return r;",
   "if (a == «IDLE|0») act(1);",
   "if («a + 1 > a¦b || !b») act(1);",
   "assert(a >= 0); act(«0|1»); if («a > 0|a != 0») act(1);",
   "if («n > 0 && |»p) memset(p, 0, n);",
 ])("makes no claim: %s", async (body) => {
   expect(await withSolver((solver) => said(body, solver))).toEqual(["unknown"]);
+});
+
+test.each([
+  ["a field that is gone", "struct s { int on«, old|»; }; void f(struct s *p) { if (p->on« && p->old|») act(); }"],
+  [
+    "a test that moved to the caller",
+    "void f(int a, int b) { «if (a > 0) if (b)|if (b > 0)» act(); } void g(int a) { «|if (a > 0)» f(a, 1); }",
+  ],
+])("makes no claim about %s", (_, text) => {
+  const { old, now } = questionOf(text);
+  expect([...rewritesOf(old.file, now.file).values()]).toMatchObject([{ verdict: "unknown" }]);
 });
 
 test.each(["«|if (a) return 0;» act(a);", "if (a) act(«1|2»);", "«if (a) act(1);|if (a) { act(1); }»"])(
@@ -103,6 +121,7 @@ test.each([
   ["Refactor and fix the parser", [], false],
   ["Call curl_easy_cleanup twice", [], false],
   ["Free the buffer on cleanup", [], false],
+  ["Clean up cached pointers on disconnection", [], false],
   ["nfc: read longer tags", [], false],
 ])("%s %j claims a refactoring: %s", (title, labels, expected) => {
   expect(claimsRefactoring({ title, labels })).toBe(expected);

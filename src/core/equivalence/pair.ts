@@ -18,7 +18,7 @@ export interface Version {
   part?: Part;
 }
 
-export type Watcher = Pick<Setup, "onPass" | "onStatement" | "afterStatement" | "onValue">;
+export type Watcher = Pick<Setup, "onPass" | "onStatement" | "afterStatement" | "onCall" | "onValue">;
 
 /** A `review` judges each function on its own. A `witness` does too, and needs only one way that calls might behave. */
 export type Purpose = "exact" | "review" | "witness";

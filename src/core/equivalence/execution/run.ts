@@ -78,6 +78,7 @@ export interface Setup {
   onPass?(): void;
   onStatement?(statement: Statement, guard: Term): void;
   afterStatement?(statement: Statement, guard: Term): void;
+  onCall?(made: Term, guard: Term): void;
   onValue?(expression: Expression, value: Value, guard: Term): void;
 }
 
@@ -142,7 +143,9 @@ export class Run {
 
   /** Returns the world after the call, on which its results depend. */
   call(kind: CallKind, name: string, args: readonly Term[]): Term {
-    return (this.world = call(this.world, kind, name, args));
+    const made = (this.world = call(this.world, kind, name, args));
+    this.setup.onCall?.(made, this.state.guard);
+    return made;
   }
 
   /** Something that the call which made the world gives back. */

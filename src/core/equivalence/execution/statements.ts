@@ -20,7 +20,7 @@ export function execute(run: Run, statement: Statement): void {
   if (!run.isLive && !isAwaited(run)) return;
   if (!frame.caller && run.isLive) setup.onStatement?.(statement, run.state.guard);
   executeByKind(run, statement);
-  if (!frame.caller && run.isLive) setup.afterStatement?.(statement, run.state.guard);
+  if (!frame.caller) setup.afterStatement?.(statement, run.state.guard);
 }
 
 function executeByKind(run: Run, statement: Statement): void {

@@ -1,6 +1,7 @@
 /** Reads off a trial where the two versions part ways, and puts the state there in the code's own words. */
 
-import { isConstantName } from "../../syntax/forms.js";
+import type { Scope } from "../../meaning/scope.js";
+import { isConstantName, unqualified } from "../../syntax/forms.js";
 import type { Condition } from "../../syntax/locate.js";
 import { type Expression, partsOf, textOf } from "../../syntax/tree.js";
 import { isTrue } from "../execution/values.js";
@@ -11,10 +12,14 @@ import { type Both, both, type Region } from "./regions.js";
 import { entering, type Event, isValue, type Trace } from "./trace.js";
 
 export interface Parting {
-  /** The new condition that was tested last. */
+  /** The first new condition that went the other way, or else the last that was tested. */
   condition: Condition;
   /** Such as `len == 0 && p != NULL`. Empty if no operand has a value to show. */
   when: string;
+  /** Of the rewritten conditions on the way there. */
+  truths: Term[];
+  /** What each version's steps call from the region on. Undefined if a statement that the other lacks calls anything. */
+  calls: Both<Term[]> | undefined;
 }
 
 type Operand = Event & { kind: "operand" };
@@ -33,7 +38,7 @@ export function partingIn(
   const markOf = (event: Event, at: 0 | 1): string | undefined => {
     if (event.kind === "step")
       return event.text === entering || traces.every(({ steps }) => steps.has(event.text)) ? event.text : undefined;
-    if (event.kind === "operand" || !isPaired) return undefined;
+    if (event.kind !== "test" || !isPaired) return undefined;
     const position = region[at].conditions.indexOf(event.condition);
     return region.every(({ conditions }) => isValue(conditions[position]!))
       ? `#${position} ${trial.apply(isTrue(event.value)).id}`
@@ -65,20 +70,57 @@ export function partingIn(
   // An operand with two values was changed before the condition, which may only be keeping up with that.
   for (const [text, { value }] of now)
     if (old.has(text) && !isSame(trial, old.get(text)!.value.term, value.term)) return undefined;
-  const test = before[1].findLast((event) => event.kind === "test");
-  if (!test) return undefined;
-  const { body } = traces[1];
-  const isStillThere = ({ expression }: Operand): boolean =>
-    partsOf(expression).every(
-      (part) =>
-        part.kind !== "name" ||
-        traces[0].body.localsAt(part.name, part.first).length === 0 ||
-        body.mentionsOf(part.name).length > 0 ||
-        body.parameters.some(({ name }) => name === part.name),
+  const tests = both((at) => before[at].filter((event) => event.kind === "test"));
+  const truthOf = (at: 0 | 1, position: number): Term | undefined => {
+    const last = tests[at].findLast(({ condition }) => condition === region[at].conditions[position]);
+    return last && trial.apply(isTrue(last.value));
+  };
+  const turned = region[1].conditions.find((_, at) => isPaired && truthOf(1, at) && truthOf(0, at) !== truthOf(1, at));
+  const condition = turned ?? tests[1].at(-1)?.condition;
+  if (!condition || condition.kind === "assert") return undefined;
+  if (
+    [old, now].some((own, at) =>
+      [...own.values()].some(({ expression }) => isMissing(expression, traces[at]!.scope, traces[1 - at]!.scope)),
+    )
+  )
+    return undefined;
+  const calls = both((at) => happened[at].filter((event) => event.kind === "call"));
+  const areShared = calls.flat().every(({ step }) => traces.every(({ steps }) => steps.has(step)));
+  return {
+    condition,
+    when: describe(trial, distinct([...now.values(), ...old.values()])),
+    truths: tests.flat().map(({ value }) => isTrue(value)),
+    calls: areShared ? both((at) => calls[at].map(({ made }) => made)) : undefined,
+  };
+}
+
+/** Whether it uses a field or a global that the other version does not have, so that it is no input of both. */
+function isMissing(operand: Expression, own: Scope, other: Scope): boolean {
+  return partsOf(operand).some((part) => {
+    if (part.kind !== "member" && (part.kind !== "name" || own.localsOf(part).length > 0)) return false;
+    const [definition] = own.definitionsOf(part);
+    if (definition?.kind !== "declaration") return false;
+    const name = part.kind === "name" ? part.name : part.field;
+    return (
+      (definition.owner === "" ? other.names.definitionsOf(name) : other.names.membersOf(definition.owner, name))
+        .length === 0
     );
-  const operands = new Map([...now, ...[...old].filter(([text, operand]) => !now.has(text) && isStillThere(operand))]);
-  for (const [text, operand] of old) if (!operand.isTested && now.has(text)) operands.set(text, operand);
-  return { condition: test.condition, when: describe(trial, [...operands.values()]) };
+  });
+}
+
+/** One name for each value. Its number is shown unless every use needs only its truth. */
+function distinct(operands: Operand[]): Operand[] {
+  const kept: Operand[] = [];
+  for (const operand of operands) {
+    const { term } = operand.value;
+    const at = kept.findIndex(
+      (each) =>
+        nameOf(each.expression) === nameOf(operand.expression) || (each.value.term === term && !isConstant(term)),
+    );
+    if (at < 0) kept.push(operand);
+    else kept[at] = { ...kept[at]!, isTested: kept[at]!.isTested && operand.isTested };
+  }
+  return kept;
 }
 
 function isSame(trial: Trial, one: Term, other: Term): boolean {
@@ -103,7 +145,7 @@ function nameOf(expression: Expression): string {
 
 function describe(trial: Trial, operands: Operand[]): string {
   const isNamedConstant = ({ expression }: Operand): boolean =>
-    expression.kind === "sizeof" || (expression.kind === "name" && isConstantName(expression.name));
+    expression.kind === "sizeof" || (expression.kind === "name" && isConstantName(unqualified(expression.name)));
   const constants = operands.filter(isNamedConstant);
   const facts = operands.flatMap((operand) => {
     const { expression, value } = operand;
@@ -112,7 +154,7 @@ function describe(trial: Trial, operands: Operand[]): string {
     const name = nameOf(expression);
     const constant = constants.find((each) => trial.apply(each.value.term).value === term.value);
     const form = !operand.isTested ? "value" : expression.kind === "call" ? "bare" : "truth";
-    return constant && form === "value"
+    return constant && form === "value" && value.type.kind !== "pointer"
       ? `${name} == ${nameOf(constant.expression)}`
       : asCondition(name, term, value.type, trial, form);
   });

@@ -13,7 +13,7 @@ import type { Budget } from "./budget.js";
 import { type Both, both } from "./regions.js";
 
 const solverSteps = 300_000;
-const trials = 24;
+const trials = 12;
 
 interface Attempt {
   pair: Pair;
@@ -75,18 +75,19 @@ export class Proof {
   }
 }
 
-/** Not if the versions call other functions, or if a trial already shows that no proof exists. */
+/** Only if both versions touch the same things, and agree in every trial. */
 function isWorthSolving({ pair, outcomes, goal }: Attempt): boolean {
-  const [calls, callsNow] = outcomes.map(({ world }) => [...callsIn([world])].sort().join());
-  if (calls !== callsNow) return false;
+  if (touchedBy(outcomes[0]) !== touchedBy(outcomes[1])) return false;
   const landmarks = new Landmarks([goal]);
   for (let seed = 0; seed < trials; seed++) {
     const trial = new Trial(pair.inputs, randomChooser(landmarks, seed, false), { choosesUnknowns: true });
-    if (trial.apply(goal) === goal.terms.true) return false;
+    if (trial.apply(goal) !== goal.terms.false) return false;
   }
   return true;
 }
 
-export function callsIn(roots: Term[]): Set<string> {
-  return new Set(subtermsOf(roots).flatMap(({ operator, name }) => (operator === "call" ? name : [])));
+function touchedBy({ world, results }: Outcome): string {
+  const all = subtermsOf([world, ...results.map(({ term }) => term)]);
+  const names = all.flatMap(({ operator, name }) => (/^(?:call|store|read|object)$/.test(operator) ? name : []));
+  return [...new Set(names)].sort().join("\n");
 }

@@ -57,6 +57,28 @@ export function holdersOf({ statements, conditions }: Side): Statement[] {
   return statements.slice(statements.findIndex(holdsOne), statements.findLastIndex(holdsOne) + 1);
 }
 
+/** Whether a condition that the region lost has turned up in a function that calls this one, or that it calls. */
+export function hasMoved(files: Both<SourceFile>, { extents }: RewrittenFunction, [lost]: Region): boolean {
+  const texts = new Set(lost.conditions.map(textOfCondition));
+  const lengths = new Set(lost.conditions.map(({ first, last }) => last - first));
+  const now = files[1];
+  const holders = both((at) =>
+    files[at].conditions.flatMap((each) => {
+      const isLost =
+        each.tokens === files[at].tokens && lengths.has(each.last - each.first) && texts.has(textOfCondition(each));
+      return (isLost && files[at].functionAt(each.first)) || [];
+    }),
+  );
+  const mentions = (one: FunctionExtent, { name }: FunctionExtent): boolean =>
+    now.bodyOf(one).mentionsOf(name).length > 0;
+  return holders[1].some(
+    (holder) =>
+      holder !== extents[1] &&
+      !holders[0].some(({ name }) => name === holder.name) &&
+      (mentions(holder, extents[1]) || mentions(extents[1], holder)),
+  );
+}
+
 function textOfCondition({ tokens, first, last }: Condition): string {
   return tokens.canonical(first, last);
 }

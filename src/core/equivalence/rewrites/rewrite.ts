@@ -12,10 +12,10 @@ export type Rewrite = Place & Behaviour & { condition: string; was: string[] };
 
 const promise = /\bno[- ](?:functional|behaviou?r(?:al)?|logic(?:al)?)[- ]changes?\b|[[(]NFCI?[\])]|\bNFCI?\.?$/i;
 const refactoring =
-  /(?<![\w`'"])(?:re-?factor(?:s|ed|ings?)?|clean(?:s|ed|ing)?[- ]?ups?|tidy(?:[- ]?ups?)?|simplif(?:y|ies|ied|ications?))(?![\w`'"]|\(\)|\.[ch])/i;
+  /(?<![\w`'"])(?:re-?factor(?:s|ed|ings?)?|clean(?:s|ed|ing)?[- ]?ups?|tidy(?:[- ]?ups?)?)(?![\w`'"]|\(\)|\.[ch])/i;
 /** Letting go of resources is called clean-up too. */
 const resourceCleanup =
-  /\b(?:on|in|at|during|after|before|missing|proper(?:ly)?|the)\s+clean[- ]?up\b|\bclean[- ]?up\s+(?:on|at|after|before|when|if|paths?|handlers?|callbacks?|functions?)\b/gi;
+  /\b(?:on|in|at|during|after|before|missing|proper(?:ly)?|the)\s+clean[- ]?up\b|\bclean[- ]?up\s+(?:(?:\S+\s+){0,4}(?:on|at|upon|before|when|if)|paths?|handlers?|callbacks?)\b/gi;
 const otherWork = /\b(?:(?:bug)?fix\w*|bugs?|add(?:s|ed)?|feat|implement\w*|support|allow|revert)\b/i;
 
 /** Whether the title or a label says that behaviour stays as it is. "Refactor and fix the parser" does not. */

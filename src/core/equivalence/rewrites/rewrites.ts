@@ -13,7 +13,15 @@ import { targetsOf } from "../targets.js";
 import type { Solver } from "../terms/smt.js";
 import { Budget } from "./budget.js";
 import { Proof } from "./proof.js";
-import { type Both, both, holdersOf, type Region, type RewrittenFunction, rewrittenFunctions } from "./regions.js";
+import {
+  type Both,
+  both,
+  hasMoved,
+  holdersOf,
+  type Region,
+  type RewrittenFunction,
+  rewrittenFunctions,
+} from "./regions.js";
 import type { Behaviour, Rewrite } from "./rewrite.js";
 import { WitnessSearch } from "./witness.js";
 
@@ -111,9 +119,11 @@ class Task {
     const { conditions } = region[1];
     const alone = conditions.map((_, at) => (this.isPaired ? this.proofOfCondition(at) : undefined));
     const versions = both((at) => ({ program: programs[0]![at], entry: within.extents[at] }));
+    const files = both((at) => programs[0]![at].file);
     const areAlike = alone.every((proof) => proof?.isPlain);
     const search = new WitnessSearch(versions, region, budget, within.hasOneChange && !areAlike);
-    search.byTrials();
+    const maySearch = !hasMoved(files, within, region);
+    if (maySearch) search.byTrials();
     const isOpen = search.found.size === 0 && !areAlike;
     if (isOpen && proofs.some((proof) => proof.holds(solver))) return conditions.map(() => ({ verdict: "same" }));
     if (isOpen) search.bySolver(solver);

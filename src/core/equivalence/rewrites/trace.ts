@@ -1,7 +1,7 @@
 /** What one version does within a rewritten region, as events with the guards under which they happen. */
 
-import type { FunctionBody } from "../../syntax/function-body.js";
-import { isJunction, isLiteral, isUnary, withoutHints } from "../../syntax/forms.js";
+import type { Scope } from "../../meaning/scope.js";
+import { isJunction, isLiteral, isNull, isUnary, truthLiteral, withoutHints } from "../../syntax/forms.js";
 import type { Condition } from "../../syntax/locate.js";
 import type { Statement } from "../../syntax/statements.js";
 import { childrenOf, type Expression } from "../../syntax/tree.js";
@@ -12,7 +12,8 @@ import type { Term } from "../terms/term.js";
 import { holdersOf, type Side } from "./regions.js";
 
 export type Event = { guard: Term } & (
-  | { kind: "step"; text: string }
+  | { kind: "step"; text: string; isInside: boolean }
+  | { kind: "call"; made: Term; step: string }
   | { kind: "test"; condition: Condition; value: Value }
   | ({ kind: "operand"; value: Value } & Operand)
 );
@@ -26,15 +27,17 @@ export class Trace {
   readonly steps = new Set<string>();
   /** Those within the region. */
   readonly ownSteps = new Set<string>();
+  private step: string | undefined;
   private readonly start: Statement;
   private readonly leaves = new Map<Statement, string>();
   private readonly shapes: { condition: Condition; root: Expression; operands: Operand[] }[];
 
   constructor(
-    readonly body: FunctionBody,
+    readonly scope: Scope,
     private readonly side: Side,
   ) {
     this.start = holdersOf(side)[0]!;
+    const body = scope.body!;
     const { tokens } = body;
     const visit = (statement: Statement): void => {
       const { kind, first, last, children } = statement;
@@ -61,15 +64,21 @@ export class Trace {
   readonly watcher: Watcher = {
     onPass: () => (this.events = []),
     onStatement: (statement, guard) => {
-      if (statement === this.start) this.events.push({ kind: "step", text: entering, guard });
-      const text = this.leaves.get(statement);
-      if (text !== undefined) this.events.push({ kind: "step", text, guard });
+      if (statement === this.start) this.events.push({ kind: "step", text: entering, isInside: true, guard });
+      const text = (this.step = this.leaves.get(statement));
+      const isInside = statement.last <= this.side.statements.at(-1)!.last;
+      if (text !== undefined) this.events.push({ kind: "step", text, isInside, guard });
     },
     afterStatement: (statement, guard) => {
-      if (statement === this.side.statements.at(-1)) this.events.push({ kind: "step", text: leaving, guard });
+      this.step = undefined;
+      if (statement === this.side.statements.at(-1))
+        this.events.push({ kind: "step", text: leaving, isInside: true, guard });
+    },
+    onCall: (made, guard) => {
+      if (this.step !== undefined) this.events.push({ kind: "call", made, step: this.step, guard });
     },
     onValue: (expression, value, guard) => {
-      if (expression.tokens !== this.body.tokens) return;
+      if (expression.tokens !== this.scope.body!.tokens) return;
       for (const { condition, root, operands } of this.shapes) {
         const operand = operands.find((each) => isAt(each.expression, expression));
         if (operand) this.events.push({ kind: "operand", ...operand, value, guard });
@@ -78,9 +87,11 @@ export class Trace {
     },
   };
 
-  /** The guard of each time that the step is taken. */
+  /** The guard of each time that the step is taken within the region. */
   guardsOf(text: string): Term[] {
-    return this.events.flatMap((event) => (event.kind === "step" && event.text === text ? event.guard : []));
+    return this.events.flatMap((event) =>
+      event.kind === "step" && event.isInside && event.text === text ? event.guard : [],
+    );
   }
 
   /** Where the condition holds, for each time that it is tested. */
@@ -112,7 +123,10 @@ function operandsIn(whole: Expression, isTested = true): Operand[] {
   const { kind } = expression;
   const isOperation =
     /^(?:binary|conditional|cast)$/.test(kind) || (kind === "unary" && !/[*&]/.test(expression.operator));
-  if (!isOperation) return isLiteral(expression) ? [] : [{ expression, isTested }];
+  if (!isOperation)
+    return isLiteral(expression) || isNull(expression) || truthLiteral(expression) !== undefined
+      ? []
+      : [{ expression, isTested }];
   return childrenOf(expression).flatMap((child) =>
     operandsIn(child, isJunction(expression) || isUnary(expression, "!")),
   );

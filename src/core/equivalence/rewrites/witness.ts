@@ -8,20 +8,25 @@ import type { Condition } from "../../syntax/locate.js";
 import type { Outcome } from "../execution/functions.js";
 import { isTrue } from "../execution/values.js";
 import { Pair, unequal, type Version } from "../pair.js";
-import { and, not, or, xor } from "../terms/logic.js";
+import { allCasesOf, and, not, or, xor } from "../terms/logic.js";
 import { solve, type Solver } from "../terms/smt.js";
 import { isConstant, subtermsOf, type Term } from "../terms/term.js";
 import { Landmarks } from "../trials/choosers.js";
 import { climb, pathThrough } from "../trials/climb.js";
-import { differenceIn } from "../trials/difference.js";
+import {
+  callsIn,
+  type Difference,
+  differenceInCalls,
+  differenceInMemory,
+  differenceInResults,
+} from "../trials/difference.js";
 import type { Trial } from "../trials/trial.js";
 import type { Budget } from "./budget.js";
 import { type Parting, partingIn } from "./parting.js";
-import { callsIn } from "./proof.js";
 import { type Both, both, type Region } from "./regions.js";
 import { entering, isValue, leaving, Trace } from "./trace.js";
 
-export interface Witness extends Parting {
+export interface Witness extends Pick<Parting, "condition" | "when"> {
   /** What each version then does. */
   old: string;
   new: string;
@@ -31,6 +36,7 @@ const bound = 2;
 const mostGoals = 12;
 const pathsForOneGoal = 6;
 const solverSteps = 300_000;
+const arithmetic = /^(?:f?add|f?sub|f?mul|[suf]div|[su]rem|and|or|xor|shl|[la]shr)$/;
 
 export class WitnessSearch {
   readonly found = new Map<Condition, Witness>();
@@ -40,9 +46,9 @@ export class WitnessSearch {
   private landmarks!: Landmarks;
   /** What each version's rewritten conditions are made of. */
   private tested!: Both<Set<Term>>;
-  private sharedCalls!: Set<string>;
-  /** Those that no trial has met, though one of their paths would do. */
-  private readonly openGoals = new Set<Term>();
+  /** The first that no trial has met, though one of its paths would do. */
+  private openGoal: Term | undefined;
+  private hasMetPath = false;
 
   constructor(
     versions: Both<Version>,
@@ -52,7 +58,7 @@ export class WitnessSearch {
     private readonly isSoleCause: boolean,
   ) {
     this.pair = new Pair(...versions, "witness");
-    this.traces = both((at) => new Trace(versions[at].program.file.bodyOf(versions[at].entry), region[at]));
+    this.traces = both((at) => new Trace(versions[at].program.scopes.of(versions[at].entry), region[at]));
   }
 
   byTrials(): void {
@@ -66,21 +72,25 @@ export class WitnessSearch {
           const path = pathThrough(goal, seed);
           if (this.isFair(path)) paths.set(path.map(({ id }) => id).join(), path);
         }
-        const isMet = [...paths.values()].some((path, seed) => this.follow(path, seed));
-        if (!isMet && paths.size > 0) this.openGoals.add(goal);
+        this.hasMetPath = false;
+        const isFound = [...paths.values()].some((path, seed) => this.follow(path, seed));
+        if (!isFound && !this.hasMetPath && paths.size > 0) this.openGoal ??= goal;
       });
     }
   }
 
   /** For the inputs that trials are unlikely to hit on. */
   bySolver(solver: Solver): void {
-    const [goal] = this.openGoals;
-    if (!goal || this.found.size > 0 || !this.budget.maySolve()) return;
+    const goal = this.openGoal;
+    if (!goal || !this.isFair(subtermsOf([goal]))) return;
+    const computes = subtermsOf(this.ownAtoms(subtermsOf([goal])).flat()).some(({ operator }) =>
+      arithmetic.test(operator),
+    );
+    if (!computes || !this.budget.maySolve()) return;
     this.budget.spend(goal.terms, () => {
       const sound = this.soundness().reduce(and, goal);
       const answer = solve(solver, { goal: sound, steps: solverSteps, exactFloats: true, wantsInputs: true });
-      if (answer?.possible && this.isFair(subtermsOf([goal]).filter(({ operator }) => operator === "test")))
-        this.follow([goal], 0, answer.inputs);
+      if (answer?.possible) this.follow([goal], 0, answer.inputs);
     });
   }
 
@@ -91,8 +101,6 @@ export class WitnessSearch {
     const valuesIn = ({ events }: Trace): Term[] =>
       events.flatMap((event) => (event.kind === "test" ? isTrue(event.value) : []));
     this.tested = both((at) => new Set(subtermsOf(valuesIn(traces[at]))));
-    const [calls, callsNow] = both((at) => callsIn([this.outcomes[at].world]));
-    this.sharedCalls = new Set([...calls].filter((name) => callsNow.has(name)));
 
     const apart = (one: Term[], other: Term[]): Term[] =>
       [0, 1, Math.min(one.length, other.length)].map((time) =>
@@ -127,17 +135,21 @@ export class WitnessSearch {
 
   /**
    * What only one version tests must be plain data. And if each reads something that the other does not, the one may
-   * be the other under a new name.
+   * be the other under a new name. One parameter in place of another is neither renamed nor unrelated.
    */
   private isFair(path: Term[]): boolean {
-    const own = both((at) =>
-      path.map(({ args }) => args[0]!).filter((atom) => this.tested[at].has(atom) && !this.tested[1 - at]!.has(atom)),
-    );
-    const sources = both((at) => sourcesOf(own[at]));
-    if (sources.flat().some(isUnknown)) return false;
-    const readsMore = (at: 0 | 1): boolean =>
-      sourcesOf([...this.tested[at]]).some((term) => term.operator !== "input" && !this.tested[1 - at]!.has(term));
-    return !readsMore(0) || !readsMore(1);
+    if (sourcesOf(this.ownAtoms(path).flat()).some(isUnknown)) return false;
+    const sources = both((at) => sourcesOf([...this.tested[at]]));
+    const own = both((at) => sources[at].filter((term) => !sources[1 - at]!.includes(term)));
+    const readsMore = own.map((terms) => terms.some(({ operator }) => operator !== "input"));
+    const areUnrelated = own.every(({ length }, at) => length > 0 && length === sources[at]!.length);
+    return areUnrelated ? !readsMore.includes(true) : readsMore.includes(false);
+  }
+
+  /** Those that the conditions of only one version test. */
+  private ownAtoms(terms: Term[]): Both<Term[]> {
+    const atoms = terms.flatMap(({ operator, args }) => (operator === "test" ? args[0]! : []));
+    return both((at) => atoms.filter((atom) => this.tested[at].has(atom) && !this.tested[1 - at]!.has(atom)));
   }
 
   private soundness(): Term[] {
@@ -166,10 +178,44 @@ export class WitnessSearch {
   }
 
   private witnessIn(trial: Trial): (Witness & { trial: Trial }) | undefined {
+    this.hasMetPath = true;
     const parting = partingIn(trial, this.traces, this.region, this.isSoleCause);
-    const difference = parting && differenceIn(trial, ...this.outcomes, this.sharedCalls);
+    if (!parting || !this.isFair(subtermsOf(parting.truths))) return undefined;
+    const { calls } = parting;
+    // An unknown call in a statement that only one version has may make up for anything but a returned value.
+    const difference =
+      (calls && this.differenceInCalls(trial, calls)) ??
+      this.differenceInResults(trial) ??
+      (calls && differenceInMemory(trial, ...this.outcomes));
     return difference && { ...parting, trial, old: difference.old, new: difference.new };
   }
+
+  /** It must show in the steps, and also in all the calls, of which some may have moved into a condition. */
+  private differenceInCalls(trial: Trial, inSteps: Both<Term[]>): Difference | undefined {
+    const all = both((at) => callsIn(trial.apply(this.outcomes[at].world)).calls.filter(doesSomething));
+    const applied = both((at) => inSteps[at].map((call) => trial.apply(call)).filter(doesSomething));
+    return differenceInCalls(trial, ...all, () => false) && differenceInCalls(trial, ...applied, () => false);
+  }
+
+  private differenceInResults(trial: Trial): Difference | undefined {
+    const taken = (term: Term): Term => {
+      const [, value] =
+        (term.operator === "choice" && allCasesOf(term).find(([guard]) => trial.apply(guard) === guard.terms.true)) ||
+        [];
+      return value ? taken(value) : term;
+    };
+    const returned = this.outcomes.flatMap(({ results }) => results.map(({ term }) => taken(term)));
+    const difference = sourcesOf(returned).some(isUnknown) ? undefined : differenceInResults(trial, ...this.outcomes);
+    return difference?.values?.every(isConstant) ? difference : undefined;
+  }
+}
+
+/** Like `free`, a function that lets go of something is likely to take a null pointer. */
+function doesSomething({ name, args }: Term): boolean {
+  return (
+    !/free|destroy|release|unref|delete|dispose|clean|close/i.test(name) ||
+    !args.some(({ sort, value }) => sort === 64 && value === 0n)
+  );
 }
 
 function disjunctsOf(term: Term): Term[] {

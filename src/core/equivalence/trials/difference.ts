@@ -25,17 +25,19 @@ export function isSound(trial: Trial, outcomes: Outcome[]): boolean {
   });
 }
 
-/** Making one of `sharedCalls` or not counts as a difference, even if it is made for its result, and other calls are passed over. */
-export function differenceIn(
-  trial: Trial,
-  old: Outcome,
-  now: Outcome,
-  sharedCalls?: ReadonlySet<string>,
-): Difference | undefined {
-  if (sharedCalls) {
-    const difference = differenceInCalls(trial, trial.apply(old.world), trial.apply(now.world), sharedCalls);
-    if (difference) return difference;
-  }
+export function differenceIn(trial: Trial, old: Outcome, now: Outcome): Difference | undefined {
+  const difference = differenceInResults(trial, old, now) ?? differenceInMemory(trial, old, now);
+  if (difference) return difference;
+  const differences = pairsOf(trial.apply(old.world), trial.apply(now.world)).map((worlds) => {
+    const [one, other] = worlds.map(callsIn) as [Chain, Chain];
+    return one.start === other.start
+      ? differenceInCalls(trial, one.calls, other.calls, (call) => kindOf(call) === "query")
+      : undefined;
+  });
+  return differences.every(Boolean) ? differences[0] : undefined;
+}
+
+export function differenceInResults(trial: Trial, old: Outcome, now: Outcome): Difference | undefined {
   const bothReturn = [old, now].every(({ halts }) => trial.apply(halts) === halts.terms.false);
   for (const [at, { path, type, term }] of bothReturn ? old.results.entries() : []) {
     const values: [Term, Term] = [trial.apply(term), trial.apply(now.results[at]!.term)];
@@ -43,7 +45,10 @@ export function differenceIn(
     if (mustDiffer(...values))
       return { old: says(values[0], type), new: says(values[1], now.results[at]!.type), values };
   }
+  return undefined;
+}
 
+export function differenceInMemory(trial: Trial, old: Outcome, now: Outcome): Difference | undefined {
   const worlds = [trial.apply(old.world), trial.apply(now.world)] as const;
   if (worlds[0] === worlds[1]) return undefined;
   for (const { cell, type } of trial.written.values()) {
@@ -53,9 +58,7 @@ export function differenceIn(
     const says = (value: Term): string => `leaves ${label} = ${show(value, type, trial)}`;
     if (mustDiffer(...values)) return { old: says(values[0]), new: says(values[1]), values };
   }
-  if (sharedCalls) return undefined;
-  const differences = pairsOf(...worlds).map(([one, other]) => differenceInCalls(trial, one, other));
-  return differences.every(Boolean) ? differences[0] : undefined;
+  return undefined;
 }
 
 function pairsOf(one: Term, other: Term): [Term, Term][] {
@@ -80,21 +83,25 @@ function mustDiffer(one: Term, other: Term): boolean {
 const worksOnMemory = /#|^(?:std::)?(?:mem|str|bzero|bcopy|v?sn?printf|qsort|fflush|swap|sort|fill|copy|frexp|modf)/;
 const writes = /printf|puts|putc|write/;
 
-function differenceInCalls(trial: Trial, one: Term, other: Term, shared?: ReadonlySet<string>): Difference | undefined {
-  const [old, now] = [callsIn(one, shared), callsIn(other, shared)];
-  if (old.start !== now.start) return undefined;
-  const isOpen = (call: Term): boolean => (kindOf(call) === "query" && !shared) || worksOnMemory.test(call.name);
+/** Between two lists of calls, to which the trial has been applied. */
+export function differenceInCalls(
+  trial: Trial,
+  old: Term[],
+  now: Term[],
+  mayBePure: (call: Term) => boolean,
+): Difference | undefined {
+  const isOpen = (call: Term): boolean => mayBePure(call) || worksOnMemory.test(call.name);
   const namesOf = (calls: Term[], keep: (call: Term) => boolean): string =>
     calls
       .filter(keep)
       .map(({ name }) => name)
       .join();
   // Such a call, made by one version only, may do what the other does in the open.
-  if (namesOf(old.calls, isOpen) !== namesOf(now.calls, isOpen)) return undefined;
+  if (namesOf(old, isOpen) !== namesOf(now, isOpen)) return undefined;
 
-  const [printed, printedNow] = [textPrinted(old.calls), textPrinted(now.calls)];
+  const [printed, printedNow] = [textPrinted(old), textPrinted(now)];
   const isRendered = printed !== undefined && printedNow !== undefined;
-  const [a, b] = [old, now].map(({ calls }) =>
+  const [a, b] = [old, now].map((calls) =>
     calls.filter((call) => !isOpen(call) && !(isRendered && kindOf(call) === "output")),
   ) as [Term[], Term[]];
   const [writers, writersNow] = [a, b].map((calls) => namesOf(calls, ({ name }) => writes.test(name)));
@@ -119,12 +126,17 @@ function differenceInCalls(trial: Trial, one: Term, other: Term, shared?: Readon
   return undefined;
 }
 
+interface Chain {
+  start: Term;
+  calls: Term[];
+}
+
 /** Oldest first, back to where the world is no longer one chain. */
-function callsIn(end: Term, wanted?: ReadonlySet<string>): { start: Term; calls: Term[] } {
+export function callsIn(end: Term): Chain {
   const calls: Term[] = [];
   let world = end;
   for (; world.operator === "call" || world.operator === "store"; world = world.args[0]!)
-    if (world.operator === "call" && wanted?.has(world.name) !== false) calls.push(world);
+    if (world.operator === "call") calls.push(world);
   return { start: world, calls: calls.reverse() };
 }
 

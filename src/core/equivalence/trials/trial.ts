@@ -75,6 +75,7 @@ export class Trial {
     const fields = path.replaceAll("|", "");
     const [base, offset] = splitAddress(address);
     const pointer = this.pointerInto(address);
+    if (pointer?.label === "") return undefined;
     if (pointer) {
       const index = (unsignedValue(address)! - unsignedValue(pointer.value)!) / BigInt(strideOf(pointeeOf(pointer)));
       const name = pointer.label.replace(/^\*.*/, "($&)");

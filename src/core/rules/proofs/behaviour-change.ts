@@ -17,7 +17,8 @@ export const behaviourChange: Rule = {
     const earlier = was.slice(0, 3).map(quote).join(" and ") + (was.length > 3 ? " and more" : "");
     return {
       at: root,
-      confidence: 0.9,
+      // A cast that quiets a warning differs only for sizes that no memory has.
+      confidence: /== \d{19}/.test(when) ? 0.5 : 0.9,
       headline: `This is called a refactoring, but it now differs${when && ` when ${code(when)}`}.`,
       consequence: `The old code, which tested ${earlier}, then ${deed(rewrite.old)}; the new code ${deed(rewrite.new)}.`,
     };
