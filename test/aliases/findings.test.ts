@@ -34,6 +34,11 @@ describe("wrappers from other files", () => {
     expect(rulesWith(files, "item_drop(p); p->size = 0;")).toEqual([]);
   });
 
+  test("a deallocator frees, whatever it does in other builds", () => {
+    const text = "void zfree(void *m) {\n#ifdef SIZED\nfree(m);\n#else\nfree((char *)m - 8);\n#endif\n}";
+    expect(rulesWith({ "a.c": text }, "zfree(p); p->size = 0;")).toEqual(["use-after-free"]);
+  });
+
   test("definitions that disagree prove nothing", () => {
     const files = { "a.c": "void xfree(void *m) { free(m); }", "b.c": "void xfree(void *m) { count++; }" };
     expect(rulesWith(files, "xfree(p); p->size = 0;")).toEqual([]);

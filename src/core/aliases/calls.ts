@@ -21,7 +21,11 @@ export function call(frame: Frame, expression: Call, path: Path): Value {
 
   // A macro can assign to its arguments, or run them twice.
   if (exposeNamesInMacro(frame, callee) || (name && isConstantName(name) && scope.definitionsOf(callee).length === 0)) {
-    for (const argument of args) evaluate(frame, argument, path);
+    const printsText = args.some((argument) => argument.kind === "string" && argument.text.includes("%s"));
+    for (const argument of args) {
+      const value = evaluate(frame, argument, path);
+      if (printsText && !path.ended) run.observer.use?.("passed", argument, value, path, expression);
+    }
     frame.forget(expression, path);
     return memory.unknown();
   }

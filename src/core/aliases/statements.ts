@@ -154,7 +154,10 @@ export class Flow {
     if (!expression || expression.kind === "name") return true;
     if (expression.kind !== "call" || expression.callee.kind !== "name") return false;
     const next = parent?.kind === "block" ? parent.children[position + 1] : undefined;
-    const isLast = !next || next.kind === "case" || next.kind === "label" || next.kind === "break";
+    // Clean-up code runs on from one label to the next.
+    const isCleanUp =
+      next?.kind === "label" && parent!.children.slice(0, position).some(({ kind }) => kind === "label");
+    const isLast = !isCleanUp && (!next || next.kind === "case" || next.kind === "label" || next.kind === "break");
     const { name } = expression.callee;
     if (this.frame.run.behaviourOf(name)) return false;
     if (isLast || !/[a-z]/.test(name) || soundsLikeJump.test(name)) return true;
@@ -204,19 +207,26 @@ export class Flow {
     const outer = { breaks: this.breaks, continues: this.continues };
     this.breaks = [];
     const summary = new Summary(memory);
-    const again = this.runPass(loop, arriving);
-    if (again.length > 0) {
-      const second = mergeAll(memory, again);
-      summary.update();
-      for (let part = 1; part === 1 || summary.update(); part /= 2) {
-        const later = second.fork(part);
-        later.moment = summary.apply(later.moment);
-        this.runPass(loop, [later]);
-      }
+    const groups = thin(memory, this.runPass(loop, arriving), 1);
+    summary.update();
+    for (let isGrowing = groups.length > 0; isGrowing;) {
+      const lastPasses = groups.map((group) => this.runLaterPass(loop, group, summary));
+      isGrowing = summary.update();
+      // What would still go round leaves in the end.
+      if (!isGrowing) groups.forEach(({ share }, index) => lastPasses[index] && (lastPasses[index].share += share));
     }
     const leaving = this.breaks;
     Object.assign(this, outer);
     return leaving;
+  }
+
+  /** Leaves the group with the share that goes round again, and gives a path that left the loop. */
+  private runLaterPass(loop: Statement, group: Path, summary: Summary): Path | undefined {
+    const later = group.fork();
+    later.moment = summary.apply(later.moment);
+    const left = this.breaks.length;
+    group.share = this.runPass(loop, [later]).reduce((sum, { share }) => sum + share, 0);
+    return this.breaks[left];
   }
 
   private runPass(loop: Statement, arriving: Path[]): Path[] {

@@ -31,7 +31,10 @@ export function soundsLikeWrapper(name: string): boolean {
   return either.test(name);
 }
 
-export function handoverInFunction(tokens: Tokens, { parameters: open, body }: FunctionExtent): Handover | undefined {
+export function handoverInFunction(
+  tokens: Tokens,
+  { name, parameters: open, body }: FunctionExtent,
+): Handover | undefined {
   if (open < 0) return undefined;
   const names = (): string[] =>
     splitAtCommas(tokens, open + 1, tokens.partner(open) - 1, true).map(([first, last]) => {
@@ -39,6 +42,8 @@ export function handoverInFunction(tokens: Tokens, { parameters: open, body }: F
       // A reference can be cleared for the caller.
       return tokens.kind(name - 1) === T.Ampersand ? "" : tokens.word(name < 0 ? first : name);
     });
+  const freed = isDeallocator(tokens, name, open, body) ? anyReleaseIn(tokens, body, names()) : undefined;
+  if (freed) return freed;
   const returned = tokens.kind(open - 2) === T.Star ? returnedCall(tokens, body) : -1;
   if (returned >= 0)
     return { how: "returns", callee: tokens.word(returned), parameters: passed(tokens, returned, names()) };
@@ -105,6 +110,18 @@ function parameterIn(tokens: Tokens, first: number, last: number, names: string[
 function nameIn(tokens: Tokens, first: number, last: number): string | undefined {
   const place = placeIn(tokens, first, last);
   return place && place[0] === place[1] ? tokens.word(place[0]) : undefined;
+}
+
+/** `xfree(void *block)`, which looks at no field or count. Whatever tests or `#if`s it has, the block is the caller's no more. */
+function isDeallocator(tokens: Tokens, name: string, open: number, body: number): boolean {
+  const close = tokens.partner(open);
+  if (close > open + 5 || !tokens.is(close - 3, "void") || !/free$/i.test(name)) return false;
+  return !/->|--/.test(tokens.text.slice(tokens.start(body), tokens.end(tokens.partner(body))));
+}
+
+function anyReleaseIn(tokens: Tokens, body: number, names: string[]): Handover | undefined {
+  const [call] = mentionsOf(tokens, ["free", "(", names[0]!, ")"], body, tokens.partner(body));
+  return call === undefined ? undefined : { how: "calls", callee: "free", parameters: [0] };
 }
 
 function releaseIn(tokens: Tokens, body: number, namesOf: () => string[]): Handover | undefined {

@@ -44,7 +44,7 @@ interface Visits {
   by: Expression;
   /** On some path the pointer was sound. */
   sound: boolean;
-  /** How much of each release's share has come here. */
+  /** How much of each release's share has come here at once. */
   shares: Map<Release, number>;
 }
 
@@ -59,7 +59,7 @@ export class Lifetimes {
     let visits = this.visits.get(pointer);
     if (!visits) this.visits.set(pointer, (visits = { use, by, sound: false, shares: new Map() }));
     const release = releasesOn(path).find((each) => each.value.root === value.root);
-    if (release) visits.shares.set(release, (visits.shares.get(release) ?? 0) + path.share);
+    if (release) visits.shares.set(release, Math.max(visits.shares.get(release) ?? 0, path.share));
     // If `realloc` fails, the old block is still there.
     visits.sound ||= !release || release.unchecked !== undefined;
   }

@@ -11,6 +11,8 @@ export const doubleFree: Rule = {
       "void f(char *p) { char *q = p; free(p); free(q); }",
       "void f(struct conn *c, char *name) { c->name = name; free(name); free(c->name); }",
       "int f(char *p) { if (step(p) < 0) { free(p); goto out; } step(p); out: free(p); return 0; }",
+      "void f(char *p, int n) { if (n > 9) free(p); for (int i = 0; i < n; i++) count++; free(p); }",
+      "void f(char *p) { if (step()) { free(p); goto unlock; } return; unlock: leave(&lock); out: free(p); }",
       "#define DROP(x) do { free(x); (x) = NULL; } while (0)\n\nvoid f(char *p) { char *q = p; DROP(p); DROP(q); }",
     ],
     clean: [
@@ -19,6 +21,8 @@ export const doubleFree: Rule = {
       "void f(char *p, int n) { char *q = p; if (n) { p = NULL; free(q); } free(p); }",
       "void drop(struct node *n) { unlink_node(n); free(n); }\n\nvoid f(struct list *l) { while (l->first) drop(l->first); }",
       "void clear(List *l) { while (l->first != nullptr) delete l->first; }",
+      "void f(char *p) { if (is_last()) free(p); for (;;) { if (is_kept()) free(p); if (is_done()) return; p = next(); } }",
+      "void f(char *p) { if (is_last()) free(p); while (more()) if (is_done()) return; free(p); }",
       "void f(char **v, int n) { for (int i = 0; i < n; i++) free(v[i]); free(v); }",
       "#define DROP(x) do { free(x); (x) = NULL; } while (0)\n\nvoid f(char *p) { DROP(p); DROP(p); }",
     ],

@@ -11,6 +11,7 @@ export const useAfterFree: Rule = {
       "int f(struct node *p) { struct node *q = p; free(p); return q->size; }",
       "void f(char *p) { char *q = p; free(p); p = NULL; if (q) puts(q); }",
       "void f(struct node *p) { p->size = 0; free(p); if (p) count++; }",
+      'void f(char *path) { free(path); LOG_ERROR("cannot open %s", path); }',
       "void f(struct node *p) { for (; p; p = p->next) free(p); }",
       "void f(struct conn *c) { char *name = c->name; free(c->name); c->name = NULL; puts(name); }",
       "void f(struct conn *c) { struct conn *same = c; free(c->name); puts(same->name); }",
