@@ -12,27 +12,32 @@ import { mayChange } from "./writes.js";
 
 export interface Guard extends Outcome {
   statement: Statement;
+  /** All that may have run after it. */
+  since: TokenRange[];
 }
 
-/** The earlier tests that name something in the expression, farthest first. */
+/** The earlier tests that name something in the expression and still hold, farthest first. */
 export function guardsOn(site: Site, expression: Expression, trustsCalls = false): Guard[] {
-  const { scope, body } = site;
-  return stepsNaming(site, expression)
-    .flatMap(({ statement, truth, since }) => {
-      const whole = truth === undefined ? undefined : body!.expressionOf(statement);
-      return (whole ? consequencesOf({ test: whole, truth: truth! }) : [])
-        .map(withoutAssignment)
-        .filter(({ test }) => {
-          const rest: TokenRange = [test.last + 1, whole!.last];
-          return (
-            isRepeatable(scope, test) &&
-            sameLocals(site, test) &&
-            !mayChange(scope, test, [rest, ...since], trustsCalls)
-          );
-        })
-        .map((outcome) => ({ ...outcome, statement }));
-    })
-    .reverse();
+  return earlierTests(site, expression).filter((guard) => stillHolds(site, guard, trustsCalls));
+}
+
+/** As `guardsOn`, before the costly question of `stillHolds`. */
+export function earlierTests(site: Site, expression: Expression): Guard[] {
+  const guards: Guard[] = [];
+  for (const { statement, truth, since } of stepsNaming(site, expression)) {
+    const whole = truth === undefined ? undefined : site.body!.expressionOf(statement);
+    if (!whole) continue;
+    for (const outcome of consequencesOf({ test: whole, truth: truth! }).map(withoutAssignment)) {
+      const { test } = outcome;
+      guards.push({ test, truth: outcome.truth, statement, since: [[test.last + 1, whole.last], ...since] });
+    }
+  }
+  return guards.reverse();
+}
+
+export function stillHolds(site: Site, { test, since }: Guard, trustsCalls = false): boolean {
+  const { scope } = site;
+  return isRepeatable(scope, test) && sameLocals(site, test) && !mayChange(scope, test, since, trustsCalls);
 }
 
 /** After `!(p = f())` was false, `p` is true. */

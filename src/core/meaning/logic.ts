@@ -12,8 +12,8 @@ import {
   looksConstant,
   mirrored,
 } from "../syntax/forms.js";
-import { bare, type Outcome, type Relation, relationOf } from "../syntax/tests.js";
-import { type Expression, keyOf, partsOf } from "../syntax/tree.js";
+import { bare, leavesOf, type Outcome, type Relation, relationOf } from "../syntax/tests.js";
+import { type Expression, isSame, keyOf, partsOf } from "../syntax/tree.js";
 import { literalValue } from "./constants.js";
 import { isRepeatable } from "./effects.js";
 import type { Scope } from "./scope.js";
@@ -50,6 +50,22 @@ export function canHoldTogether(scope: Scope, outcomes: Outcome[], named: NamedC
     return found;
   };
   return search(0);
+}
+
+/** Tests that do not can always hold together, and this is much quicker to tell. */
+export function sharesSubject(one: Expression, other: Expression): boolean {
+  const subjects = subjectsOf(other);
+  return subjectsOf(one).some((subject) => subjects.some((each) => isSame(each, subject)));
+}
+
+function subjectsOf(test: Expression): Expression[] {
+  const subjects: Expression[] = [];
+  for (const leaf of leavesOf({ test, truth: true })) {
+    const { subject, bound } = relationOf(leaf);
+    subjects.push(comparedText(subject)?.subject ?? subject);
+    if (bound && !isLiteral(bound) && !isNull(bound)) subjects.push(bound);
+  }
+  return subjects;
 }
 
 class Reader {

@@ -44,6 +44,7 @@ export class SourceFile {
   private located: Condition[] | undefined;
   private lineStarts: number[] | undefined;
   private bodyStarts: number[] | undefined;
+  private functionsByName: Map<string, FunctionExtent[]> | undefined;
   private readonly bodies = new Map<FunctionExtent, FunctionBody>();
 
   constructor(
@@ -106,6 +107,15 @@ export class SourceFile {
     let body = this.bodies.get(extent);
     if (!body) this.bodies.set(extent, (body = new FunctionBody(this.parser, this.tokens, extent)));
     return body;
+  }
+
+  functionsNamed(name: string): readonly FunctionExtent[] {
+    if (!this.functionsByName) {
+      const byName = (this.functionsByName = new Map<string, FunctionExtent[]>());
+      for (const extent of this.outline.functions)
+        if (!byName.get(extent.name)?.push(extent)) byName.set(extent.name, [extent]);
+    }
+    return this.functionsByName.get(name) ?? [];
   }
 
   /** The function whose body holds one of `tokens`. */

@@ -61,7 +61,7 @@ function knownResults(
   { file, knowledge, scope }: Site,
 ): { results: string[]; example?: Place } | undefined {
   if (scope.names.definitionsOf(name).some(({ kind }) => kind !== "declaration")) return undefined;
-  const own = file.outline.functions.filter((extent) => extent.name === name);
+  const own = file.functionsNamed(name);
   const stored =
     own.length > 0 || scope.isCpp
       ? []

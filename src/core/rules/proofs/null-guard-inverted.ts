@@ -34,6 +34,7 @@ export const nullGuardInverted: Rule = {
     if (!isJunction(part)) return undefined;
     const truth = part.operator === "&&";
     const operands = operandsOf(part.left, part.operator);
+    if (!operands.some((test) => accessWhileNull(test, truth, part.right, site))) return undefined;
     const first = operands.findLastIndex(
       (operand) =>
         !isRepeatable(site.scope, operand) && zeroTestOf({ test: operand, truth })?.subject.kind !== "assignment",

@@ -1,10 +1,13 @@
-import { guardsOn } from "../../flow/facts.js";
+import { earlierTests, stillHolds } from "../../flow/facts.js";
 import { isRepeatable } from "../../meaning/effects.js";
-import { canHoldTogether } from "../../meaning/logic.js";
+import { canHoldTogether, sharesSubject } from "../../meaning/logic.js";
 import { looksConstant } from "../../syntax/forms.js";
 import { relationOf, zeroTestOf } from "../../syntax/tests.js";
 import { isSame } from "../../syntax/tree.js";
 import { quote, type Rule } from "../rule.js";
+
+/** A long `else if` chain would otherwise cost the square of its length. */
+const mostGuards = 16;
 
 export const settledByEarlierTest: Rule = {
   name: "settled-by-earlier-test",
@@ -25,7 +28,10 @@ export const settledByEarlierTest: Rule = {
   check(site) {
     const { root, condition, scope } = site;
     if (condition.kind !== "if" && condition.kind !== "ternary") return undefined;
-    const guards = guardsOn(site, root);
+    const guards = earlierTests(site, root)
+      .filter(({ test }) => sharesSubject(test, root))
+      .slice(-mostGuards)
+      .filter((guard) => stillHolds(site, guard));
     if (guards.length === 0 || !isRepeatable(scope, root) || condition.tokens.crossesDirective(root.first, root.last))
       return undefined;
     for (const truth of [true, false]) {

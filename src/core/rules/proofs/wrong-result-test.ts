@@ -120,7 +120,7 @@ function misreading(call: Call, relation: Relation, outcome: Outcome, site: Site
   const called = quote(`${name}()`);
   const isStandard = descriptors.has(name) || errorNumbers.test(name) || name.startsWith("mmap");
   const isOwn = (): boolean =>
-    (isStandard && site.file.outline.functions.some((extent) => extent.name === name)) ||
+    (isStandard && site.file.functionsNamed(name).length > 0) ||
     (site.isCpp &&
       Boolean(site.body?.extent.owner) &&
       !textOf(callee).startsWith("::") &&
