@@ -19,16 +19,8 @@ export function call(frame: Frame, expression: Call, path: Path): Value {
   const behaviour = name === undefined || run.followed.has(name) ? undefined : run.behaviourOf(name);
   if (behaviour) return callKnown(frame, expression, behaviour, path);
 
-  // A macro can assign to its arguments, or run them twice.
-  if (exposeNamesInMacro(frame, callee) || (name && isConstantName(name) && scope.definitionsOf(callee).length === 0)) {
-    const printsText = args.some((argument) => argument.kind === "string" && argument.text.includes("%s"));
-    for (const argument of args) {
-      const value = evaluate(frame, argument, path);
-      if (printsText && !path.ended) run.observer.use?.("passed", argument, value, path, expression);
-    }
-    frame.forget(expression, path);
-    return memory.unknown();
-  }
+  if (exposeNamesInMacro(frame, callee) || (name && isConstantName(name) && scope.definitionsOf(callee).length === 0))
+    return callMacro(frame, expression, path);
   const targets = targetsOf(frame, callee, path);
   if (!targets) return callUnknown(frame, args, path, expression);
   const parameters = targets[0]!.body!.parameters;
@@ -39,6 +31,25 @@ export function call(frame: Frame, expression: Call, path: Path): Value {
   const results = targets.map((target, index) => enter(frame, target, values, arms[index]!, expression.first));
   const result = path.rejoin(memory, arms, results);
   return scope.declarationsOf(callee).some(({ reference }) => reference) ? memory.blur([result]) : result;
+}
+
+/** A macro can assign to its arguments, run them twice, or keep their addresses. */
+function callMacro(frame: Frame, expression: Call, path: Path): Value {
+  const { memory, run } = frame;
+  const printsText = expression.args.some((argument) => argument.kind === "string" && argument.text.includes("%s"));
+  for (const argument of expression.args) {
+    const value = evaluate(frame, argument, path);
+    if (printsText && !path.ended) run.observer.use?.("passed", argument, value, path, expression);
+    memory.escape(value);
+  }
+  if (!run.trustsMacros) frame.forget(expression, path);
+  else {
+    const assigned = printsText ? [] : expression.args.map(withoutCasts).filter(isPlace);
+    const addresses = assigned.map((place) => addressOf(frame, place, path, false));
+    path.moment = memory.clobber(path.moment);
+    for (const address of addresses) path.moment = memory.write(path.moment, address, memory.unknown());
+  }
+  return memory.unknown();
 }
 
 /** The functions that the callee can be, if all of them are followed. */

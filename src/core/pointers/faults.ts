@@ -50,6 +50,7 @@ function analyse(scope: Scope, suspects: Suspects, wrappers: Wrappers): PointerF
         globals: new Map(),
         mostPaths: 1,
         takesAllBranches: false,
+        trustsMacros: true,
         behaviourOf: (name) =>
           owner && scope.names.membersOf(owner, name).length > 0 ? undefined : wrappers.behaviourOf(name),
         observer: {
