@@ -12,7 +12,6 @@ import type { Knowledge } from "./knowledge/knowledge.js";
 import { asReviewed } from "./meaning/asserts.js";
 import { withDefinitionsOf } from "./meaning/names.js";
 import { Scopes } from "./meaning/scopes.js";
-import { withWrappersOf } from "./pointers/wrappers.js";
 import type { Settings } from "./settings.js";
 import type { SourceFile } from "./source/source-file.js";
 import type { Condition } from "./syntax/locate.js";
@@ -42,9 +41,7 @@ export function review(input: ReviewInput): Review {
   const { files, change } = input;
   const stats = { files: files.length, lines: 0, conditions: 0, unparsed: 0 };
   const result: Review = { findings: [], silenced: [], skipped: [], stats };
-  const knowledge = change
-    ? withWrappersOf(files, change.before, withDefinitionsOf(files, input.knowledge))
-    : input.knowledge;
+  const knowledge = change ? withDefinitionsOf(files, input.knowledge) : input.knowledge;
   const chosen = change && newConditions(files, change);
 
   for (const file of files) {

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "@jest/globals";
+import { revisedBy } from "../../src/core/knowledge/revised.js";
 import { review } from "../../src/core/review.js";
 import { defaultSettings } from "../../src/core/settings.js";
 import { findingsIn, knowledgeOf, open } from "../core/engine.js";
@@ -97,8 +98,8 @@ describe("in a change", () => {
     const user = open("void f(struct item *p) { drop(p); p->size = 0; }", "b.c");
     const findingsOf = (old, wrapper) => {
       const change = { before: [old], addedLines: new Map(["a.c", "b.c"].map((path) => [path, new Set([1])])) };
-      return review({ files: [wrapper, user], knowledge: knowledgeOf([old]), settings: defaultSettings, change })
-        .findings;
+      const knowledge = revisedBy([old], [wrapper, user])(knowledgeOf([old]));
+      return review({ files: [wrapper, user], knowledge, settings: defaultSettings, change }).findings;
     };
     expect(findingsOf(frees, counts)).toEqual([]);
     expect(placesOf(findingsOf(counts, frees))).toEqual(["1 use-after-free"]);

@@ -220,13 +220,13 @@ export class Flow {
     return leaving;
   }
 
-  /** Leaves the group with the share that goes round again, and gives a path that left the loop. */
+  /** Leaves the group with the share that goes round again, and gives a path that left with its marks. */
   private runLaterPass(loop: Statement, group: Path, summary: Summary): Path | undefined {
     const later = group.fork();
     later.moment = summary.apply(later.moment);
     const left = this.breaks.length;
     group.share = this.runPass(loop, [later]).reduce((sum, { share }) => sum + share, 0);
-    return this.breaks[left];
+    return this.breaks.slice(left).find(({ marks }) => marks.length === group.marks.length);
   }
 
   private runPass(loop: Statement, arriving: Path[]): Path[] {

@@ -6,7 +6,7 @@
 import type { Use } from "../aliases/frame.js";
 import type { Mark, Path } from "../aliases/paths.js";
 import type { Value } from "../aliases/values.js";
-import { withoutCasts } from "../syntax/forms.js";
+import { lastNameOf, withoutCasts } from "../syntax/forms.js";
 import { type Expression, isSame } from "../syntax/tree.js";
 
 export interface Dangling {
@@ -134,12 +134,18 @@ export class Lifetimes {
   }
 }
 
-/** The address alone may be printed, or tell whether there was a block. */
+/** `list.removeAll(p)`, `trace_free(p)`, `struct_size(p, items, n)` */
+const takesKey = /remove|erase|forget|find|contains|index|untrack|unregister|trace|size|typeof|_ERR/i;
+
+/** The address alone may be printed, serve as a key, or tell whether there was a block. */
 function isHarmless({ use, by, pointer, reallocated }: Dangling): boolean {
   if (use === "tested") return reallocated;
   if (use === "dereferenced" || use === "freed") return false;
   if (pointer.kind === "cast" && pointer.type.kind !== "pointer") return true;
-  return by.kind === "call" && by.args.some((each) => each.kind === "string" && /%[#\d]*l*[px]/.test(each.text));
+  if (by.kind !== "call") return false;
+  const formats = by.args.flatMap((each) => (each.kind === "string" ? each.text : [])).join();
+  if (/%[#\d]*l*[px]/.test(formats)) return true;
+  return use === "passed" && !formats.includes("%s") && takesKey.test(lastNameOf(by.callee) ?? "");
 }
 
 function releasesOn({ marks }: Path): readonly Release[] {

@@ -5,7 +5,7 @@
 
 import { type Behaviour, standardBehaviour } from "../aliases/library.js";
 import { Key } from "../knowledge/keys.js";
-import type { Knowledge, Tally } from "../knowledge/knowledge.js";
+import type { Knowledge } from "../knowledge/knowledge.js";
 import type { Note } from "../knowledge/learn.js";
 import type { SourceFile } from "../source/source-file.js";
 import { type Handover, handoverInFunction, handoverInMacro, soundsLikeWrapper } from "./handovers.js";
@@ -30,30 +30,6 @@ export function forEachWrapper(file: SourceFile, note: Note): void {
       text[define.start] === "(" || (text.charCodeAt(define.start - 1) >= 97 && text[define.start + 1] !== "0");
     if (isCallable) add(text.slice(define.nameStart, define.start), handoverInMacro(tokens, define), define.nameStart);
   }
-}
-
-/** The knowledge as it will be once the files have replaced their earlier versions. */
-export function withWrappersOf(files: SourceFile[], before: SourceFile[], knowledge: Knowledge): Knowledge {
-  const [fresh, stale] = [wrappersIn(files), wrappersIn(before)];
-  return {
-    lookup(key) {
-      const stored = knowledge.lookup(key);
-      if (!fresh.has(key) && !stale.has(key)) return stored;
-      const tallies = (fresh.get(key) ?? [NONE]).map((value): Tally => ({
-        scope: "repository",
-        value,
-        count: 1,
-        files: 1,
-      }));
-      return [...stored.filter(({ value }) => !stale.get(key)?.includes(value)), ...tallies];
-    },
-  };
-}
-
-function wrappersIn(files: SourceFile[]): Map<string, string[]> {
-  const values = new Map<string, string[]>();
-  for (const file of files) forEachWrapper(file, (key, value) => values.set(key, [...(values.get(key) ?? []), value]));
-  return values;
 }
 
 function spell({ how, callee, parameters }: Handover): string {

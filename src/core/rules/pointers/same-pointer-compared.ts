@@ -1,3 +1,5 @@
+import { isBinary, isJunction } from "../../syntax/forms.js";
+import { isSame } from "../../syntax/tree.js";
 import { quote, type Rule } from "../rule.js";
 
 export const samePointerCompared: Rule = {
@@ -15,17 +17,24 @@ export const samePointerCompared: Rule = {
       "void f(char *p) { char *start = p; while (*p) { if (p == start) mark(); p++; } }",
       "void f(char *p) { char *start = p; char **cursor = &p; ++*cursor; if (p == start) fail(); }",
       "void f(char *p) { char *start = p; SKIP_BLANKS(p); if (p == start) fail(); }",
+      "void f(char *p, int n) { char *start = p; if (n && p == start) mark(); }",
       "void f(char *p) { char *start = p; use(p); assert(p == start); }",
     ],
   },
-  checkFault(fault, { condition }) {
+  checkFault(fault, site) {
+    const { condition } = site;
     // An assertion is meant to hold.
     if (fault.kind !== "same pointer" || condition.kind === "assert" || condition.kind === "statement")
       return undefined;
     const { at } = fault;
+    // An operand that never decides anything does no harm.
+    const parent = site.parts.find(
+      (part) => isJunction(part) && [part.left, part.right].some((side) => isSame(side, at)),
+    );
+    const isIdle = parent !== undefined && isBinary(parent, at.operator === "==" ? "&&" : "||");
     return {
       at,
-      confidence: 0.88,
+      confidence: isIdle ? 0.6 : 0.88,
       headline: `${quote(at.left)} and ${quote(at.right)} always hold the same pointer here.`,
       consequence: `Neither has changed since it was copied, so ${quote(at)} is always ${at.operator === "=="}.`,
     };
