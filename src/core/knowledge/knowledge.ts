@@ -45,7 +45,16 @@ export interface Fact {
 export const noKnowledge: Knowledge = { lookup: () => [] };
 
 export function combineKnowledge(...sources: Knowledge[]): Knowledge {
-  return { lookup: (key) => sources.flatMap((source) => source.lookup(key)) };
+  return {
+    lookup(key) {
+      let all: readonly Tally[] = [];
+      for (const source of sources) {
+        const tallies = source.lookup(key);
+        if (tallies.length > 0) all = all.length > 0 ? all.concat(tallies) : tallies;
+      }
+      return all;
+    },
+  };
 }
 
 export type Fetched = ReadonlyMap<string, readonly Tally[]>;

@@ -76,7 +76,6 @@ export function openModel(bytes: Uint8Array, codec: Codec): Model {
   }
 
   function find(key: string): Tally[] {
-    if (index.summary.scope === "base" && !isBaseFact(key)) return [];
     const prefix = encodeKey(`${key}\t`);
     const prefixText = byteText(prefix);
     const first = lastBefore(firstTexts, prefixText);
@@ -88,7 +87,9 @@ export function openModel(bytes: Uint8Array, codec: Codec): Model {
     return tallies;
   }
 
-  return { ...rememberLookups(find), summary: index.summary };
+  const { summary } = index;
+  const known = rememberLookups(find);
+  return { summary, lookup: (key) => (summary.scope !== "base" || isBaseFact(key) ? known.lookup(key) : []) };
 }
 
 /** Such strings compare as their bytes do. */

@@ -13,7 +13,7 @@ import {
   mirrored,
 } from "../syntax/forms.js";
 import { bare, leavesOf, type Outcome, type Relation, relationOf } from "../syntax/tests.js";
-import { type Expression, isSame, keyOf, partsOf } from "../syntax/tree.js";
+import { type Expression, keyOf, partsOf } from "../syntax/tree.js";
 import { literalValue } from "./constants.js";
 import { isRepeatable } from "./effects.js";
 import type { Scope } from "./scope.js";
@@ -34,16 +34,19 @@ interface Variable {
 type Formula =
   { all: boolean; parts: Formula[] } | { variable: Variable; operator: Comparator; bound: number; truth: boolean };
 
-const mostSteps = 5000;
+/** Each value that is tried costs a step for each subject in the tests. */
+const mostSteps = 100_000;
 
 export function canHoldTogether(scope: Scope, outcomes: Outcome[], named: NamedConstants): boolean {
+  const subjects = outcomes.flatMap(({ test }) => subjectsOf(test));
+  if (new Set(subjects).size === subjects.length) return true;
   const reader = new Reader(scope, named);
   const formula = { all: true, parts: outcomes.map((outcome) => reader.read(outcome)) };
   const variables = [...reader.variables.values()];
   let steps = 0;
   const search = (next: number): boolean => {
     const known = truthOf(formula);
-    if (known !== undefined || ++steps > mostSteps) return known ?? true;
+    if (known !== undefined || (steps += subjects.length) > mostSteps) return known ?? true;
     const variable = variables[next]!;
     const found = valuesOf(variable).some((value) => ((variable.value = value), search(next + 1)));
     variable.value = undefined;
@@ -55,15 +58,15 @@ export function canHoldTogether(scope: Scope, outcomes: Outcome[], named: NamedC
 /** Tests that do not can always hold together, and this is much quicker to tell. */
 export function sharesSubject(one: Expression, other: Expression): boolean {
   const subjects = subjectsOf(other);
-  return subjectsOf(one).some((subject) => subjects.some((each) => isSame(each, subject)));
+  return subjectsOf(one).some((subject) => subjects.includes(subject));
 }
 
-function subjectsOf(test: Expression): Expression[] {
-  const subjects: Expression[] = [];
+function subjectsOf(test: Expression): string[] {
+  const subjects: string[] = [];
   for (const leaf of leavesOf({ test, truth: true })) {
     const { subject, bound } = relationOf(leaf);
-    subjects.push(comparedText(subject)?.subject ?? subject);
-    if (bound && !isLiteral(bound) && !isNull(bound)) subjects.push(bound);
+    subjects.push(keyOf(comparedText(subject)?.subject ?? subject));
+    if (bound && !isLiteral(bound) && !isNull(bound)) subjects.push(keyOf(bound));
   }
   return subjects;
 }
