@@ -70,6 +70,7 @@ test("code, paths and mistaken settings stay text in a check run", () => {
         pull: { repository: { url: "https://host/a/b" }, headSha: "abcdef0" },
         findings: [finding],
         omitted: 0,
+        rewrites: [],
         uncommented: [],
         silences: [{ path, line: 1, by: "comment", finding }],
         skipped: [{ path, reason: "binary file" }],
