@@ -2,7 +2,7 @@
 
 import { createHash } from "node:crypto";
 import type { Finding } from "../../src/core/finding.js";
-import { applyHeuristics, isCheckRunOnly } from "../../src/core/heuristics/heuristics.js";
+import { applyHeuristics, type Heuristics, isCheckRunOnly } from "../../src/core/heuristics/heuristics.js";
 import { heuristicsFor, type Lesson } from "../../src/core/heuristics/lessons.js";
 import { refine } from "../../src/core/heuristics/refine.js";
 import { findingKey, type Vote } from "../../src/core/heuristics/votes.js";
@@ -47,9 +47,10 @@ export function simulate(pool: Pool, confidence: number, seed: number): Simulati
   const votes: Vote[] = [];
   const dismissed = new Set<string>();
   let lessons: Lesson[] = [];
+  let byRepository: Heuristics[] = [];
   const isUnmuted = (item: Item): boolean => !dismissed.has(findingKey(item));
   const isPosted = (item: Item): boolean => {
-    const heuristics = heuristicsFor(lessons, item.repository);
+    const heuristics = (byRepository[item.repository] ??= heuristicsFor(lessons, item.repository));
     const weighed = isUnmuted(item) && applyHeuristics(item.finding, settings, heuristics);
     return !!weighed && weighed.confidence >= confidence && !isCheckRunOnly(weighed, settings, heuristics);
   };
@@ -69,6 +70,7 @@ export function simulate(pool: Pool, confidence: number, seed: number): Simulati
     votes.push({ id: votes.length + 1, repository, account, useful, finding, threshold: confidence });
     if (!useful) dismissed.add(findingKey(item));
     lessons = refine(lessons, votes) ?? lessons;
+    byRepository = [];
     if (CHECKPOINTS.includes(votes.length)) measures.push(measure());
   }
   const last = measure();
