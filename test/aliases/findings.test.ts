@@ -25,6 +25,7 @@ describe("wrappers from other files", () => {
 
   test.each([
     {},
+    { "a.c": "void item_free() { free(last); }\nvoid item_drop(void *i) { item_free(); }" },
     { "a.c": "void item_drop(struct item *i) { free(i->name); }" },
     { "a.c": "void item_drop(struct item *i) { if (--i->users == 0) free(i); }" },
     { "a.c": "void item_drop(struct item *i) { if (i->is_static) return; free(i); }" },

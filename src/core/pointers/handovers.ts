@@ -115,7 +115,7 @@ function nameIn(tokens: Tokens, first: number, last: number): string | undefined
 /** `xfree(void *block)`, which looks at no field or count. Whatever tests or `#if`s it has, the block is the caller's no more. */
 function isDeallocator(tokens: Tokens, name: string, open: number, body: number): boolean {
   const close = tokens.partner(open);
-  if (close > open + 5 || !tokens.is(close - 3, "void") || !/free$/i.test(name)) return false;
+  if (close !== open + 4 || !tokens.is(open + 1, "void") || !/free$/i.test(name)) return false;
   return !/->|--/.test(tokens.text.slice(tokens.start(body), tokens.end(tokens.partner(body))));
 }
 

@@ -3,7 +3,7 @@
 import { quote } from "../rule.js";
 import type { SourceFile } from "../../source/source-file.js";
 import { withoutCasts } from "../../syntax/forms.js";
-import { type Expression, isSame } from "../../syntax/tree.js";
+import { type Expression, isSame, textOf } from "../../syntax/tree.js";
 import type { Dangling } from "../../pointers/lifetimes.js";
 
 /** Such as " through `p`", if the release named the memory otherwise than the use does. */
@@ -25,8 +25,11 @@ export function whereAndWhy({ at, cause, by, always }: Dangling, file: SourceFil
   return always ? `every path here has run ${place(cause)}` : `${place(cause)} always leads here`;
 }
 
-export function confidenceOf({ use, always, mayBeFlag }: Dangling): number {
-  if (mayBeFlag) return 0.4;
+/** A test of a sanitizer or an analyser says that it expects a fault. */
+const expectsFaults = /\b(?:EXPECT|ASSERT)_\w*DEATH|EXPECT_\w*SAN_FAIL|\/\/ RUN: |\{ dg-/;
+
+export function confidenceOf({ use, always, mayBeFlag, by }: Dangling): number {
+  if (mayBeFlag || expectsFaults.test(by.tokens.text) || /\bvolatile\b/.test(textOf(by))) return 0.4;
   // A function that is not seen may take the pointer for a mere key.
   const base = use === "passed" || use === "tested" ? 0.86 : 0.95;
   return always ? base : base - 0.04;
