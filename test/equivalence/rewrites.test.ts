@@ -78,6 +78,7 @@ test.each([
   "if («p->len == 0|is_empty(p)») act(1);",
   "if («p->old|p->max») act(1);",
   "if («p && |»p->len) act(1);",
+  "«if (!p) return 0; return any(p) > 0;|if (p == NULL || n > n) return 0; return some(p) > 0;»",
   "if («p && |»a) list_free(p);",
   "if («p->len|a») act(1);",
   "«if (p) { act(1); return 0; } return -1;|if (!p) return logged(-1); act(1); return logged(0);»",

@@ -1,7 +1,7 @@
 import { type Terms, Undecidable, unlessUndecidable } from "../terms/term.js";
 
 const stepsForOneTask = 150_000;
-const stepsForOneReview = 6_000_000;
+const stepsForOneReview = 3_000_000;
 const questionsForOneReview = 20;
 
 /** Bounds a review's comparisons, in steps and not in time, so that it says the same each time. */

@@ -138,9 +138,11 @@ function latestOperands(events: Event[]): Map<string, Operand> {
   );
 }
 
-/** `(n = read())` is `n`. */
+/** `(n = read())` and `n--` are `n`. */
 function nameOf(expression: Expression): string {
-  return textOf(expression.kind === "assignment" ? expression.left : expression);
+  return textOf(
+    expression.kind === "assignment" ? expression.left : expression.kind === "update" ? expression.operand : expression,
+  );
 }
 
 function describe(trial: Trial, operands: Operand[]): string {

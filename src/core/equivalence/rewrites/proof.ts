@@ -6,7 +6,7 @@ import type { Program } from "../execution/program.js";
 import type { FunctionExtent } from "../../syntax/outline.js";
 import { objection, Pair } from "../pair.js";
 import { solve, type Solver } from "../terms/smt.js";
-import { subtermsOf, type Term, Undecidable } from "../terms/term.js";
+import { subtermsOf, type Term, TooLarge, Undecidable } from "../terms/term.js";
 import { Landmarks, randomChooser } from "../trials/choosers.js";
 import { Trial } from "../trials/trial.js";
 import type { Budget } from "./budget.js";
@@ -36,6 +36,10 @@ export class Proof {
   /** Whether the terms alone show it. */
   get isPlain(): boolean {
     return this.onEveryTarget(({ goal }) => goal === goal.terms.false);
+  }
+
+  get isTooLarge(): boolean {
+    return this.attemptOn(this.programs[0]!) instanceof TooLarge;
   }
 
   holds(solver: Solver): boolean {

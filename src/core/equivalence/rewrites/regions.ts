@@ -57,6 +57,13 @@ export function holdersOf({ statements, conditions }: Side): Statement[] {
   return statements.slice(statements.findIndex(holdsOne), statements.findLastIndex(holdsOne) + 1);
 }
 
+export function differsOnlyInConditions(region: Region): boolean {
+  const [old, now] = region.map(({ statements, conditions }) =>
+    textAround(conditions[0]!.tokens, statements[0]!.first, statements.at(-1)!.last, conditions),
+  );
+  return old === now;
+}
+
 /** Whether a condition that the region lost has turned up in a function that calls this one, or that it calls. */
 export function hasMoved(files: Both<SourceFile>, { extents }: RewrittenFunction, [lost]: Region): boolean {
   const texts = new Set(lost.conditions.map(textOfCondition));
@@ -138,8 +145,11 @@ function split(lists: Both<Statement[]>, keyOf: (at: 0 | 1, statement: Statement
 
 /** Its tokens outside the statements within it. */
 function headOf(tokens: Tokens, { first, last, children, kind }: Statement): string {
-  if (kind === "block") return "{}";
-  const edges = [first - 1, ...children.flatMap((child) => [child.first, child.last]), last + 1];
+  return kind === "block" ? "{}" : textAround(tokens, first, last, children);
+}
+
+function textAround(tokens: Tokens, first: number, last: number, holes: { first: number; last: number }[]): string {
+  const edges = [first - 1, ...holes.flatMap((hole) => [hole.first, hole.last]), last + 1];
   const pieces: string[] = [];
   for (let at = 0; at < edges.length; at += 2)
     pieces.push(edges[at]! + 1 < edges[at + 1]! ? tokens.canonical(edges[at]! + 1, edges[at + 1]! - 1) : "");

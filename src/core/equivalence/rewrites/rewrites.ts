@@ -15,8 +15,7 @@ import { Budget } from "./budget.js";
 import { Proof } from "./proof.js";
 import {
   type Both,
-  both,
-  hasMoved,
+  both, differsOnlyInConditions, hasMoved,
   holdersOf,
   type Region,
   type RewrittenFunction,
@@ -71,7 +70,8 @@ export function compareRewrites(rewritten: RewrittenFile[], means: Means): Map<C
       return each.regions.map((region) => new Task(programs, each, region, whole, budget));
     });
   });
-  const open = new Set(tasks.filter((task) => !task.isPlainlySame));
+  // Each round costs more than the one before, so it is the dearest work that a spent budget cuts.
+  const open = new Set(tasks.filter((task) => !task.isSameInItself).filter((task) => !task.isSameInContext));
   if (means.isIncomplete()) return undefined;
   for (const task of tasks) {
     const behaviours = open.has(task) ? task.decide(means.solver) : undefined;
@@ -94,12 +94,14 @@ class Task {
   readonly isPaired: boolean;
   /** Of the statements that hold the conditions, of the region, and of the function. Any one of them will do. */
   private readonly proofs: Proof[];
+  /** Of each condition against the one whose place it took. */
+  private readonly alone: (Proof | undefined)[];
 
   constructor(
     private readonly programs: Both<Program>[],
     private readonly within: RewrittenFunction,
     readonly region: Region,
-    whole: Proof,
+    private readonly whole: Proof,
     private readonly budget: Budget,
   ) {
     this.file = programs[0]![1].file;
@@ -107,22 +109,27 @@ class Task {
     const [inner, outer] = [both((at) => holdersOf(region[at])), both((at) => region[at].statements)];
     const parts = inner.every(({ length }, at) => length === outer[at]!.length) ? [outer] : [inner, outer];
     this.proofs = [...parts.map((part) => new Proof(programs, within.extents, budget, part)), whole];
+    this.alone = region[1].conditions.map((_, at) => (this.isPaired ? this.proofOfCondition(at) : undefined));
   }
 
-  get isPlainlySame(): boolean {
-    return this.proofs.some(({ isPlain }) => isPlain);
+  get isSameInItself(): boolean {
+    if (differsOnlyInConditions(this.region) && this.alone.every((proof) => proof?.isPlain)) return true;
+    return this.proofs.some((proof) => proof !== this.whole && proof.isPlain);
+  }
+
+  get isSameInContext(): boolean {
+    return this.whole.isPlain;
   }
 
   /** For each new condition. */
   decide(solver: Solver): Behaviour[] {
-    const { programs, within, region, budget, proofs } = this;
+    const { programs, within, region, budget, proofs, alone } = this;
     const { conditions } = region[1];
-    const alone = conditions.map((_, at) => (this.isPaired ? this.proofOfCondition(at) : undefined));
     const versions = both((at) => ({ program: programs[0]![at], entry: within.extents[at] }));
     const files = both((at) => programs[0]![at].file);
     const areAlike = alone.every((proof) => proof?.isPlain);
     const search = new WitnessSearch(versions, region, budget, within.hasOneChange && !areAlike);
-    const maySearch = !hasMoved(files, within, region);
+    const maySearch = !this.whole.isTooLarge && !hasMoved(files, within, region);
     if (maySearch) search.byTrials();
     const isOpen = search.found.size === 0 && !areAlike;
     if (isOpen && proofs.some((proof) => proof.holds(solver))) return conditions.map(() => ({ verdict: "same" }));

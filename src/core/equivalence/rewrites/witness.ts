@@ -8,22 +8,17 @@ import type { Condition } from "../../syntax/locate.js";
 import type { Outcome } from "../execution/functions.js";
 import { isTrue } from "../execution/values.js";
 import { Pair, unequal, type Version } from "../pair.js";
-import { allCasesOf, and, not, or, xor } from "../terms/logic.js";
+import { and, not, or, xor } from "../terms/logic.js";
 import { solve, type Solver } from "../terms/smt.js";
-import { isConstant, subtermsOf, type Term } from "../terms/term.js";
+import { subtermsOf, type Term } from "../terms/term.js";
 import { Landmarks } from "../trials/choosers.js";
 import { climb, pathThrough } from "../trials/climb.js";
-import {
-  callsIn,
-  type Difference,
-  differenceInCalls,
-  differenceInMemory,
-  differenceInResults,
-} from "../trials/difference.js";
 import type { Trial } from "../trials/trial.js";
 import type { Budget } from "./budget.js";
+import { consequenceIn } from "./consequence.js";
 import { type Parting, partingIn } from "./parting.js";
 import { type Both, both, type Region } from "./regions.js";
+import { isUnknown, sourcesOf } from "./sources.js";
 import { entering, isValue, leaving, Trace } from "./trace.js";
 
 export interface Witness extends Pick<Parting, "condition" | "when"> {
@@ -181,56 +176,11 @@ export class WitnessSearch {
     this.hasMetPath = true;
     const parting = partingIn(trial, this.traces, this.region, this.isSoleCause);
     if (!parting || !this.isFair(subtermsOf(parting.truths))) return undefined;
-    const { calls } = parting;
-    // An unknown call in a statement that only one version has may make up for anything but a returned value.
-    const difference =
-      (calls && this.differenceInCalls(trial, calls)) ??
-      this.differenceInResults(trial) ??
-      (calls && differenceInMemory(trial, ...this.outcomes));
+    const difference = consequenceIn(trial, this.outcomes, parting.calls);
     return difference && { ...parting, trial, old: difference.old, new: difference.new };
   }
-
-  /** It must show in the steps, and also in all the calls, of which some may have moved into a condition. */
-  private differenceInCalls(trial: Trial, inSteps: Both<Term[]>): Difference | undefined {
-    const all = both((at) => callsIn(trial.apply(this.outcomes[at].world)).calls.filter(doesSomething));
-    const applied = both((at) => inSteps[at].map((call) => trial.apply(call)).filter(doesSomething));
-    return differenceInCalls(trial, ...all, () => false) && differenceInCalls(trial, ...applied, () => false);
-  }
-
-  private differenceInResults(trial: Trial): Difference | undefined {
-    const taken = (term: Term): Term => {
-      const [, value] =
-        (term.operator === "choice" && allCasesOf(term).find(([guard]) => trial.apply(guard) === guard.terms.true)) ||
-        [];
-      return value ? taken(value) : term;
-    };
-    const returned = this.outcomes.flatMap(({ results }) => results.map(({ term }) => taken(term)));
-    const difference = sourcesOf(returned).some(isUnknown) ? undefined : differenceInResults(trial, ...this.outcomes);
-    return difference?.values?.every(isConstant) ? difference : undefined;
-  }
-}
-
-/** Like `free`, a function that lets go of something is likely to take a null pointer. */
-function doesSomething({ name, args }: Term): boolean {
-  return (
-    !/free|destroy|release|unref|delete|dispose|clean|close/i.test(name) ||
-    !args.some(({ sort, value }) => sort === 64 && value === 0n)
-  );
 }
 
 function disjunctsOf(term: Term): Term[] {
   return term.args[0]?.operator === "any" ? [...term.args[0].args] : [term];
-}
-
-/** The inputs, cells and unknown values that the terms are computed from. Where a cell lies does not count. */
-function sourcesOf(roots: Term[]): Term[] {
-  const isSource = ({ operator }: Term): boolean =>
-    operator === "input" || operator === "read" || operator === "unknown";
-  const seen = new Set(roots);
-  for (const term of seen) if (!isSource(term)) for (const argument of term.args) seen.add(argument);
-  return [...seen].filter((term) => isSource(term) && term.sort !== "world" && !isConstant(term));
-}
-
-function isUnknown({ operator, args }: Term): boolean {
-  return operator === "unknown" || (operator === "read" && args[0]!.operator === "call");
 }
