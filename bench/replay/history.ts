@@ -2,6 +2,7 @@
 
 import { execFileSync } from "node:child_process";
 import { z } from "zod";
+import { claimsRefactoring } from "../../src/core/equivalence/rewrites/rewrite.js";
 import { gitDirectory } from "../corpora.js";
 import { readData } from "../labels.js";
 
@@ -28,8 +29,6 @@ export interface Choice {
 
 const Corpus = z.array(z.object({ name: z.string(), repo: z.string().optional(), commit: z.string().optional() }));
 
-const refactoring = /\b(?:refactor\w*|simplif\w+|clean[- ]?ups?|tidy\w*|no functional changes?|NFC)\b/i;
-
 /** The commits that follow `from`, or else the pin. Without either, the latest. */
 export function chooseHistory({ project, from, commits: count, refactorings }: Choice): History {
   const pinned = Corpus.parse(JSON.parse(readData("corpus.json"))).find(({ name }) => name === project);
@@ -41,7 +40,7 @@ export function chooseHistory({ project, from, commits: count, refactorings }: C
   const log = execFileSync("git", command, { encoding: "utf8", maxBuffer: Infinity });
   const all = log.split("\n").flatMap((line): Commit[] => {
     const [sha = "", parents = "", subject = ""] = line.split("\0");
-    const isWanted = parents !== "" && (!refactorings || refactoring.test(subject));
+    const isWanted = parents !== "" && (!refactorings || claimsRefactoring({ title: subject, labels: [] }));
     return isWanted ? [{ sha, parent: parents.split(" ")[0]!, subject }] : [];
   });
   if (all.length === 0) throw new Error(`${name} has no such commits.`);

@@ -15,7 +15,9 @@ import { Budget } from "./budget.js";
 import { Proof } from "./proof.js";
 import {
   type Both,
-  both, differsOnlyInConditions, hasMoved,
+  both,
+  differsOnlyInConditions,
+  hasMoved,
   holdersOf,
   type Region,
   type RewrittenFunction,
