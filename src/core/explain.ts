@@ -3,6 +3,7 @@
 import { ANOMALY_THRESHOLD, anomalyScore, supportOf } from "./blocks/anomaly.js";
 import { blockText, nearestPattern } from "./blocks/nearest.js";
 import type { Finding } from "./finding.js";
+import { faultsByCondition } from "./judging/pointer-faults.js";
 import { linesOf } from "./judging/selection.js";
 import { Site } from "./judging/site.js";
 import type { Knowledge } from "./knowledge/knowledge.js";
@@ -35,10 +36,16 @@ export interface Explanation {
 
 export function explain(file: SourceFile, line: number, knowledge: Knowledge, settings: Settings): Explanation[] {
   const scopes = new Scopes(file, knowledge, settings.target);
-  return file.conditions.flatMap((condition) => {
+  const faults = faultsByCondition(file, scopes);
+  return [...new Set([...file.conditions, ...faults.keys()])].flatMap((condition) => {
     const [first, last] = linesOf(file, condition);
-    const root = first <= line && line <= last && file.parser.parse(condition.tokens, condition.first, condition.last);
-    return root ? explainSite(new Site(scopes.around(condition), condition, root), first, settings) : [];
+    if (line < first || last < line) return [];
+    const found = faults.get(condition);
+    const root =
+      condition.kind === "statement"
+        ? found![0]!.at
+        : file.parser.parse(condition.tokens, condition.first, condition.last);
+    return root ? explainSite(new Site(scopes.around(condition), condition, root, found), first, settings) : [];
   });
 }
 

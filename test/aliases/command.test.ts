@@ -24,6 +24,12 @@ test("reads types from the headers that it is pointed to", () => {
   expect(sandbox.json("alias list.c:6 &head->next &last->previous -I include")).toEqual({ verdict: "no" });
 });
 
+test("check and explain report a fault in a statement that is no condition", () => {
+  const project = new Sandbox({ "a.c": "void f(char *p) {\n  char *q = p;\n  free(p);\n  free(q);\n}\n" });
+  expect(project.places("check")).toEqual(["a.c:4"]);
+  expect(project.iffy("explain a.c:4").stdout).toContain("double-free");
+});
+
 test.each([
   ["list.c:1 head last", "line 1 is not in a function"],
   ["list.c:90 head last", "list.c has only 7 lines"],

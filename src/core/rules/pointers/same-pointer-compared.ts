@@ -1,6 +1,8 @@
+import { statementsOf } from "../../flow/branches.js";
 import { isBinary, isJunction } from "../../syntax/forms.js";
 import { isSame } from "../../syntax/tree.js";
 import { quote, type Rule } from "../rule.js";
+import { expectsFaults } from "./wording.js";
 
 export const samePointerCompared: Rule = {
   name: "same-pointer-compared",
@@ -18,6 +20,7 @@ export const samePointerCompared: Rule = {
       "void f(char *p) { char *start = p; char **cursor = &p; ++*cursor; if (p == start) fail(); }",
       "void f(char *p) { char *start = p; SKIP_BLANKS(p); if (p == start) fail(); }",
       "void f(char *p, int n) { char *start = p; if (n && p == start) mark(); }",
+      "void f(char *p) { char *start = p; use(p); if (p != start) abort(); }",
       "void f(char *p) { char *start = p; use(p); assert(p == start); }",
     ],
   },
@@ -27,6 +30,9 @@ export const samePointerCompared: Rule = {
     if (fault.kind !== "same pointer" || condition.kind === "assert" || condition.kind === "statement")
       return undefined;
     const { at } = fault;
+    const [branch] = statementsOf(site.statement?.children[0]);
+    const isAssertion = at.operator === "!=" && branch !== undefined && at.tokens.is(branch.first, "abort");
+    if (isAssertion || expectsFaults.test(at.tokens.text)) return undefined;
     // An operand that never decides anything does no harm.
     const parent = site.parts.find(
       (part) => isJunction(part) && [part.left, part.right].some((side) => isSame(side, at)),

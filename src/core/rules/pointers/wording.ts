@@ -26,7 +26,7 @@ export function whereAndWhy({ at, cause, by, always }: Dangling, file: SourceFil
 }
 
 /** A test of a sanitizer or an analyser says that it expects a fault. */
-const expectsFaults = /\b(?:EXPECT|ASSERT)_\w*DEATH|EXPECT_\w*SAN_FAIL|\/\/ RUN: |\{ dg-/;
+export const expectsFaults = /\b(?:EXPECT|ASSERT)_\w*DEATH|EXPECT_\w*SAN_FAIL|\/\/ RUN: |\{ dg-|expected-warning/;
 
 export function confidenceOf({ use, always, mayBeFlag, by }: Dangling): number {
   if (mayBeFlag || expectsFaults.test(by.tokens.text) || /\bvolatile\b/.test(textOf(by))) return 0.4;
