@@ -25,9 +25,9 @@ import { chosenRepository, Empty, Layout, notFound, OwnForm, pageNumberOf, Pager
 import type { Visit } from "./layout.js";
 import { accountPath, localPath } from "./paths.js";
 
-const pageSize = 20;
+const pageSize = 10;
 /** A weight can rest on thousands of votes, and a first generation can hold hundreds of lessons. */
-const most = { votes: 10, changes: 20, lessonsUnfolded: 8 };
+const most = { votes: 10, changes: 20, lessons: 100, lessonsUnfolded: 8 };
 
 export async function learntPage(visit: Visit): Promise<Reply> {
   const { context, account, fields } = visit;
@@ -161,11 +161,14 @@ function InEffect(props: { visit: Visit; repository: VisibleRepository; lessons:
   const { visit, repository, lessons, withheld } = props;
   const list = (
     <ul class="plain">
-      {lessons.map((lesson) => (
+      {lessons.slice(0, most.lessons).map((lesson) => (
         <li>
           <Prose text={describeLesson(lesson, code, repository.name)} />
         </li>
       ))}
+      {lessons.length > most.lessons && (
+        <li class="muted">And {grouped(lessons.length - most.lessons)} more, which the export has.</li>
+      )}
     </ul>
   );
   return (
