@@ -65,8 +65,9 @@ CREATE TABLE generations (
   installation_id bigint NOT NULL REFERENCES installations ON DELETE CASCADE,
   audience text NOT NULL CHECK (audience IN ('public', 'private')),
   number integer NOT NULL,
-  lessons jsonb NOT NULL,
-  changes jsonb NOT NULL,
+  -- Only ever read whole, which is several times faster from json than from jsonb.
+  lessons json NOT NULL,
+  changes json NOT NULL,
   -- How many votes it was replayed against, and how far it and its predecessor disagreed with them.
   replay jsonb NOT NULL,
   -- The votes that brought it about, which an undo sets aside, and the latest vote that it saw.

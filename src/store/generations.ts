@@ -127,7 +127,7 @@ export interface Generation {
   undoneBy: string | null;
 }
 
-const generationColumns = `id, audience, number, changes, replay, to_jsonb(new_votes) AS "newVotes",
+const generationColumns = `id, audience, number, changes, replay, to_json(new_votes) AS "newVotes",
   to_jsonb(ARRAY(
     SELECT DISTINCT repository_id FROM votes WHERE votes.id = ANY (new_votes)
   )) AS "newVoteRepositoryIds",

@@ -54,6 +54,8 @@ export function changesBetween(before: Lesson[], after: Lesson[], votes: Vote[])
   ];
 }
 
+const lists = new Intl.ListFormat("en-GB");
+
 /** What changed, and on whose votes. The parameters are those of `describeLesson`. */
 export function describeChange(
   { kind, lesson, voters }: Change,
@@ -62,7 +64,7 @@ export function describeChange(
 ): string {
   const words = describeLesson(lesson, quote, place);
   if (kind === "forgot") return `No longer holds: ${words}`;
-  const source = voters.length > 0 ? `the votes of ${new Intl.ListFormat("en-GB").format(voters)}` : "what was merged";
+  const source = voters.length > 0 ? `the votes of ${lists.format(voters)}` : "what was merged";
   return `${words} Learnt from ${source}.`;
 }
 

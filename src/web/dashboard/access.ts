@@ -17,6 +17,8 @@ export interface Account {
   repositories: VisibleRepository[];
   /** No private repository of the installation is closed to this person. */
   seesAll: boolean;
+  /** Nor is any public one. */
+  isWhole: boolean;
   /** GitHub names repositories that iffy has not stored yet. */
   isArriving: boolean;
 }
@@ -60,7 +62,15 @@ export class Access {
     // The webhook may be late, or off.
     if (isArriving) await this.context.queue.add(syncInstallationJob, { installationId });
     const seesAll = stored.every(({ id, isPrivate }) => !isPrivate || granted.has(id));
-    return { installationId, name, suspended, repositories, seesAll, isArriving };
+    return {
+      installationId,
+      name,
+      suspended,
+      repositories,
+      seesAll,
+      isWhole: repositories.length === stored.length,
+      isArriving,
+    };
   }
 
   /** Someone who keeps reading should never wait for GitHub. */

@@ -27,7 +27,7 @@ import { accountPath, localPath } from "./paths.js";
 
 const pageSize = 10;
 /** A weight can rest on thousands of votes, and a first generation can hold hundreds of lessons. */
-const most = { votes: 10, changes: 20, lessons: 100, lessonsUnfolded: 8 };
+const most = { votes: 10, changes: 10, lessons: 100, lessonsUnfolded: 8 };
 
 export async function learntPage(visit: Visit): Promise<Reply> {
   const { context, account, fields } = visit;
@@ -118,6 +118,7 @@ type MaySee = (lesson: Lesson) => boolean;
 
 /** A vote that was taken back has left no trace of its repository, so it counts as closed. */
 async function openLessons(visit: Visit): Promise<MaySee> {
+  if (visit.account.isWhole) return () => true;
   const open = await listVoteIds(visit.context.database, idsOf(visit));
   return ({ votes }) => votes.every((id) => open.has(id));
 }
