@@ -74,6 +74,7 @@ export async function judgeChange(
   const revise = revisedBy(before, files);
   const rewritten =
     pullRequest && settings.rules[behaviourChange.name] !== "off" ? findRewrites(versions, addedLines) : [];
+  const isRefactoring = pullRequest !== undefined && claimsRefactoring(pullRequest);
   let rewrites: Map<Condition, Rewrite> | undefined;
   function reviewWith(stored: Knowledge, isIncomplete: () => boolean): Review {
     rewrites ??= compareRewrites(rewritten, {
@@ -82,6 +83,7 @@ export async function judgeChange(
       isIncomplete,
       target: settings.target,
       solver,
+      isRefactoring,
     });
     return review({
       files,
@@ -89,7 +91,7 @@ export async function judgeChange(
       settings,
       heuristics,
       change: pullRequest && { before, addedLines },
-      rewrites: pullRequest && claimsRefactoring(pullRequest) ? rewrites : undefined,
+      rewrites: isRefactoring ? rewrites : undefined,
     });
   }
   const result = await withFetchedKnowledge(fetchNow, reviewWith, fetchNow);

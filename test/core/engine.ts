@@ -70,5 +70,6 @@ export function rewritesOf(old, now, solver = (_script: string) => "unknown") {
     isIncomplete: () => false,
     target: undefined,
     solver,
+    isRefactoring: true,
   })!;
 }

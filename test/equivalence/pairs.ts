@@ -73,5 +73,6 @@ export const unknown: [pair: string, reason: RegExp][] = [
   ["int f(int n) { int s = 0; for (int i = 0; i < n; i++) s += «1|i != 5000»; return s; }", /up to \d+ iterations/],
   ["int f(int n) { «int s = 0; while (n-- > 0) s++; return s;|return n > 0 ? n : 0;» }", /up to \d+ iterations/],
   ["int f(int n) { again: if (n «> 9|>= 10») { n -= 10; goto again; } return n; }", /backwards/],
+  ["#define N 1 + 2\nint f(int n) { return «N * n|n * N»; }", /lacks parentheses/],
   ["int f(«int|long» n) { return n > 0; }", /different types/],
 ];

@@ -1,7 +1,9 @@
 /** Expands the macros whose text is an expression on its own. Others are left to be calls or constants. */
 
 import type { Macro } from "../../meaning/definitions.js";
+import { isLoose } from "../../meaning/loose-macros.js";
 import { type Call, type Expression, type Name, outerTextOf } from "../../syntax/tree.js";
+import { Undecidable } from "../terms/term.js";
 import type { Run } from "./run.js";
 
 const longestExpansion = 2000;
@@ -38,12 +40,8 @@ function expand({ program }: Run, { parameters, text }: Macro, name: string, use
   });
   if (expanded.length > longestExpansion) return undefined;
   const body = program.file.parser.parseText(expanded, program.file.tokens.language);
-  return body && (body.parens > 0 || !isLoose(body) || standsAlone(use)) ? body : undefined;
-}
-
-/** `1 + 2` does not stay in one piece in `N * 3`. */
-function isLoose({ kind }: Expression): boolean {
-  return kind === "binary" || kind === "conditional" || kind === "assignment";
+  if (body && isLoose(body) && !standsAlone(use)) throw new Undecidable(`the macro \`${name}\` lacks parentheses`);
+  return body;
 }
 
 function standsAlone({ tokens, first, last, parens }: Expression): boolean {

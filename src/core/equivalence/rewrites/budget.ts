@@ -1,28 +1,29 @@
 import { type Terms, Undecidable, unlessUndecidable } from "../terms/term.js";
 
-const stepsForOneTask = 150_000;
-const stepsForOneReview = 3_000_000;
-const questionsForOneReview = 20;
+/** A million steps take about a second. A difference is worth more where it would get a comment. */
+const limits = {
+  refactoring: { task: 150_000, review: 2_000_000, questions: 20 },
+  other: { task: 30_000, review: 200_000, questions: 8 },
+};
 
 /** Bounds a review's comparisons, in steps and not in time, so that it says the same each time. */
 export class Budget {
-  private steps = stepsForOneReview;
-  private questions = questionsForOneReview;
+  private readonly left: (typeof limits)["other"];
 
-  get isSpent(): boolean {
-    return this.steps <= 0;
+  constructor(isRefactoring: boolean) {
+    this.left = { ...limits[isRefactoring ? "refactoring" : "other"] };
   }
 
   spend<Result>(terms: Terms, work: () => Result): Result | Undecidable {
-    if (this.isSpent) return new Undecidable("the pull request rewrites too much");
+    if (this.left.review <= 0) return new Undecidable("the pull request rewrites too much");
     const before = terms.steps;
-    terms.allowSteps(stepsForOneTask);
+    terms.allowSteps(this.left.task);
     const result = unlessUndecidable(work);
-    this.steps -= terms.steps - before;
+    this.left.review -= terms.steps - before;
     return result;
   }
 
   maySolve(): boolean {
-    return this.questions-- > 0;
+    return this.left.questions-- > 0;
   }
 }

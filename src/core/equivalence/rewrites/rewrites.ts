@@ -1,6 +1,7 @@
 /** Says of each condition that a change rewrites whether it still does the same, by the cheapest means that will. */
 
 import { linesOf, type Revision } from "../../judging/selection.js";
+import { Key } from "../../knowledge/keys.js";
 import type { Knowledge } from "../../knowledge/knowledge.js";
 import { withDefinitionsOf } from "../../meaning/names.js";
 import type { Settings } from "../../settings.js";
@@ -8,7 +9,7 @@ import type { SourceFile } from "../../source/source-file.js";
 import type { Condition } from "../../syntax/locate.js";
 import type { FunctionExtent } from "../../syntax/outline.js";
 import type { Expression } from "../../syntax/tree.js";
-import { Program } from "../execution/program.js";
+import { Program, wordsIn } from "../execution/program.js";
 import { targetsOf } from "../targets.js";
 import type { Solver } from "../terms/smt.js";
 import { Budget } from "./budget.js";
@@ -55,6 +56,7 @@ export interface Means {
   isIncomplete: () => boolean;
   target: Settings["target"];
   solver: Solver;
+  isRefactoring: boolean;
 }
 
 /** Undefined while knowledge is missing: only enough is done then to show which. */
@@ -62,7 +64,7 @@ export function compareRewrites(rewritten: RewrittenFile[], means: Means): Map<C
   const rewrites = new Map<Condition, Rewrite>();
   if (rewritten.length === 0) return rewrites;
   const knowledge = both((at) => withDefinitionsOf(means.changed[at], means.knowledge));
-  const budget = new Budget();
+  const budget = new Budget(means.isRefactoring);
   const tasks = rewritten.flatMap(({ files, functions }) => {
     const programs = targetsOf(means.target).map((target) =>
       both((at) => new Program(files[at], knowledge[at], target)),
@@ -73,7 +75,10 @@ export function compareRewrites(rewritten: RewrittenFile[], means: Means): Map<C
     });
   });
   // Each round costs more than the one before, so it is the dearest work that a spent budget cuts.
-  const open = new Set(tasks.filter((task) => !task.isSameInItself).filter((task) => !task.isSameInContext));
+  const unproved = tasks.filter((task) => !task.isSameInItself);
+  for (const task of unproved) task.lookUpNames();
+  if (means.isIncomplete()) return undefined;
+  const open = new Set(unproved.filter((task) => !task.isSameInContext));
   if (means.isIncomplete()) return undefined;
   for (const task of tasks) {
     const behaviours = open.has(task) ? task.decide(means.solver) : undefined;
@@ -88,6 +93,8 @@ export function compareRewrites(rewritten: RewrittenFile[], means: Means): Map<C
   }
   return means.isIncomplete() ? undefined : rewrites;
 }
+
+const mostNames = 400;
 
 /** The comparison of one region. */
 class Task {
@@ -117,6 +124,21 @@ class Task {
   get isSameInItself(): boolean {
     if (differsOnlyInConditions(this.region) && this.alone.every((proof) => proof?.isPlain)) return true;
     return this.proofs.some((proof) => proof !== this.whole && proof.isPlain);
+  }
+
+  /** Asks for most of what a run of the whole function will, so that few runs are made with knowledge missing. */
+  lookUpNames(): void {
+    this.programs[0]!.forEach((program, at) => {
+      const extent = this.within.extents[at]!;
+      const { names } = program.scopes.of(extent);
+      const words = new Set(wordsIn(program.textOf(extent)));
+      for (const word of words) {
+        if (words.size > mostNames) return;
+        const tallies = [Key.name, Key.field].map((kind) => names.knowledge.lookup(kind + word));
+        for (const { value } of tallies.filter(({ length }) => length <= 2).flat())
+          for (const inner of wordsIn(value)) words.add(inner);
+      }
+    });
   }
 
   get isSameInContext(): boolean {

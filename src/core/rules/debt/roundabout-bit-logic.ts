@@ -1,4 +1,5 @@
 import { isRepeatable } from "../../meaning/effects.js";
+import { hasLooseMacro } from "../../meaning/loose-macros.js";
 import { isBinary, isUnary } from "../../syntax/forms.js";
 import { asOperandOf } from "../../syntax/precedence.js";
 import { type Expression, keyOf } from "../../syntax/tree.js";
@@ -25,15 +26,14 @@ export const roundaboutBitLogic: Rule = {
     if (widths.size > 1 || types.some((type) => type && type.kind !== "integer")) return undefined;
     const texts = atoms.map((atom) => asOperandOf("*", atom));
     const simpler = simplerForms(texts, site.isTested(part)).find(({ table }) => table === formula.table);
-    if (!simpler) return undefined;
+    if (!simpler || hasLooseMacro(site.scope, part)) return undefined;
     const isProved = types.every((type) => type !== undefined);
     return {
       at: part,
       confidence: 0.85,
       headline: `This is a long way to write ${quote(simpler.text)}.`,
-      consequence: `The two agree for all ${2 ** atoms.length} combinations of each bit.`,
-      fix: simpler.text,
-      equivalent: isProved,
+      consequence: `The two agree for all ${2 ** atoms.length} combinations of each bit${isProved ? "" : ", if the operands have one type"}.`,
+      ...(isProved && { fix: simpler.text, equivalent: true }),
     };
   },
 };

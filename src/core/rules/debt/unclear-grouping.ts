@@ -1,3 +1,4 @@
+import { hasLooseMacro } from "../../meaning/loose-macros.js";
 import { isBinary } from "../../syntax/forms.js";
 import { grouping, rewrite } from "../../syntax/rewrite.js";
 import { textOf } from "../../syntax/tree.js";
@@ -22,7 +23,7 @@ export const unclearGrouping: Rule = {
     flagged: ["x < 1 << n - 1", "a && b || c", "(((ready))) && more"],
     clean: ["x < 1 << (n - 1)", "(a && b) || c"],
   },
-  checkPart(part, { root }) {
+  checkPart(part, { root, scope }) {
     if (part.parens > 1 && part !== root && part.kind !== "assignment")
       return {
         at: part,
@@ -33,7 +34,7 @@ export const unclearGrouping: Rule = {
     const inner = [part.left, part.right].find(
       (side) => side.parens === 0 && isBinary(side, ...obscure[part.operator]!),
     );
-    if (!inner) return undefined;
+    if (!inner || hasLooseMacro(scope, part)) return undefined;
     return {
       at: part,
       confidence: 0.25,
