@@ -4,12 +4,19 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { Argument, Command } from "commander";
-import { measureCheck } from "./speed/check.js";
-import { measurerIn } from "./speed/measure.js";
+import { measureCheck, projects } from "./speed/check.js";
+import { measureGrowth } from "./speed/growth.js";
+import { type Measure, measurerIn } from "./speed/measure.js";
 import { measureTrain } from "./speed/train.js";
 import { measureWarm } from "./speed/warm.js";
 
-const parts = { train: measureTrain, check: measureCheck, warm: measureWarm };
+const parts: Record<string, (measure: Measure, scratch: string) => void> = {
+  train: measureTrain,
+  check: (measure, scratch) => measureCheck(measure, scratch, projects.medium),
+  "check-large": (measure, scratch) => measureCheck(measure, scratch, projects.large),
+  warm: measureWarm,
+  growth: measureGrowth,
+};
 
 const { args } = new Command("npm run bench:speed --")
   .description("Needs IFFY_CORPUS and a quiet machine. CONTROLFLAG_DIR names a built checkout of ControlFlag.")

@@ -8,12 +8,16 @@ import { printTable, type Row } from "../tables.js";
 import { type Measure, timeCells, timeHeader } from "./measure.js";
 import { copySources, iffy } from "./sources.js";
 
-const projects = { "git (C)": "projects/git", "poppler (C++)": "debian/poppler" };
+/** The first seconds of a run go largely to V8's compiler, so size matters. */
+export const projects = {
+  medium: { "git (C)": "projects/git", "poppler (C++)": "debian/poppler" },
+  large: { "Linux's fs (C)": "debian/linux/fs", "LibreOffice's sw (C++)": "debian/libreoffice/sw" },
+};
 const cppcheck = ["cppcheck", "--enable=warning,style", "--max-configs=1", "--quiet"];
 
-export function measureCheck(measure: Measure, scratch: string): void {
+export function measureCheck(measure: Measure, scratch: string, chosen: Record<string, string>): void {
   const peerName = spawnSync("cppcheck", ["--version"], { encoding: "utf8" }).stdout?.trim();
-  const rows = Object.entries(projects).flatMap(([name, path]): Row[] => {
+  const rows = Object.entries(chosen).flatMap(([name, path]): Row[] => {
     const folder = join(scratch, path);
     const lines = copySources(corpusPath(path), folder);
     const beforeEach = (): void => rmSync(join(scratch, "cache"), { recursive: true, force: true });

@@ -1,7 +1,7 @@
 /** A progress bar on standard error: on a terminal only, and only once the work has proved long. */
 
 export interface Progress {
-  advance(): void;
+  advance(files: number): void;
   end(): void;
 }
 
@@ -22,8 +22,8 @@ export async function showProgress(label: string, totalFiles: number): Promise<P
   const start = performance.now();
   let done = 0;
   return {
-    advance() {
-      done++;
+    advance(files) {
+      done += files;
       if (bar.isActive) bar.update(done);
       else if (performance.now() - start > QUIET_MS) bar.start(totalFiles, done);
     },

@@ -44,17 +44,22 @@ export async function learnFrom(workspace: Workspace, learner: Learner, paths = 
     if (typeof outcome === "string" || outcome.generated) copies.delete(contentId);
   }
 
+  function readIfUnknown(path: string): (FileBytes & { contentId: string }) | undefined {
+    const file = workspace.read(path);
+    if (!file) return undefined;
+    const contentId = `${dialectOf(path)} ${hash("sha256", file.bytes, "base64")}`;
+    if (copies.get(contentId)?.push(path)) return undefined;
+    copies.set(contentId, [path]);
+    const cached = cache?.get(contentId);
+    if (cached) settle(contentId, cached);
+    return cached ? undefined : { ...file, contentId };
+  }
+
   function* unknownFiles(): Generator<FileBytes & { contentId: string }> {
     for (const path of paths) {
-      progress.advance();
-      const file = workspace.read(path);
-      if (!file) continue;
-      const contentId = `${dialectOf(path)} ${hash("sha256", file.bytes, "base64")}`;
-      if (copies.get(contentId)?.push(path)) continue;
-      copies.set(contentId, [path]);
-      const cached = cache?.get(contentId);
-      if (cached) settle(contentId, cached);
-      else yield { ...file, contentId };
+      const file = readIfUnknown(path);
+      if (file) yield file;
+      else progress.advance(1);
     }
   }
 
@@ -65,6 +70,7 @@ export async function learnFrom(workspace: Workspace, learner: Learner, paths = 
         if ("facts" in result) cache?.set(contentId, result);
         settle(contentId, "facts" in result ? result : result.reason);
       }
+      progress.advance(batch.length);
     });
   } finally {
     progress.end();

@@ -42,11 +42,13 @@ export async function reviewProject(
   if (paths.length > 0 || options.model !== undefined) {
     const knowledge = await knowledgeFor(workspace, threads, options);
     const settings = { ...workspace.settings, confidence: options.confidence ?? workspace.settings.confidence };
-    const review = (files: FileBytes[], runner: Threads): Promise<void> =>
-      reviewBatch(workspace, runner, { files, knowledge, settings, change: change && changeOf(change, files) }, report);
-
     const progress = await showProgress("Checking", paths.length);
-    const files = readFiles(workspace, paths, () => progress.advance());
+    const review = async (files: FileBytes[], runner: Threads): Promise<void> => {
+      const task = { files, knowledge, settings, change: change && changeOf(change, files) };
+      await reviewBatch(workspace, runner, task, report);
+      progress.advance(files.length);
+    };
+    const files = readFiles(workspace, paths, () => progress.advance(1));
     // A change is one batch, since its files' declarations override the learnt ones and code moves between them.
     await (change ? review([...files], new Threads(0)) : inBatches(files, threads, review)).finally(() =>
       progress.end(),
@@ -69,12 +71,12 @@ export function addLeftOut(workspace: Workspace, isAskedFor: (path: string) => b
 function* readFiles(
   workspace: Workspace,
   paths: string[],
-  onFile: () => void,
+  onLeftOut: () => void,
 ): Generator<FileBytes & { skipIfGenerated: boolean }> {
   for (const path of paths) {
-    onFile();
     const file = workspace.excluded.has(path) ? undefined : workspace.read(path);
     if (file) yield { ...file, skipIfGenerated: workspace.exclusionOf(path, true) !== undefined };
+    else onLeftOut();
   }
 }
 
