@@ -2,7 +2,7 @@
 
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { aliasVerdict, type AliasVerdict } from "../../src/core/aliases/query.js";
+import { type AliasQuestion, aliasVerdict, type AliasVerdict } from "../../src/core/aliases/query.js";
 import { dialectOf } from "../../src/core/source/dialect.js";
 import { SourceFile } from "../../src/core/source/source-file.js";
 import { splitAtCommas } from "../../src/core/syntax/ambiguities.js";
@@ -21,17 +21,22 @@ interface Answer {
   folder: string;
   place: string;
   pointers: [string, string];
+  question: AliasQuestion;
   label: AliasVerdict;
   verdict: AliasVerdict;
 }
 
-export async function runSvf({ list = false } = {}): Promise<void> {
+export async function svfAnswers(): Promise<Answer[]> {
   const parser = await loadParser();
-  const answers = [...scored, ...others].flatMap((folder) =>
+  return [...scored, ...others].flatMap((folder) =>
     readdirSync(corpusPath("svf", "src", folder))
       .filter((name) => dialectOf(name))
       .flatMap((name) => answersFor(parser, folder, name)),
   );
+}
+
+export async function runSvf({ list = false } = {}): Promise<void> {
+  const answers = await svfAnswers();
   const main = answers.filter(({ folder }) => scored.includes(folder));
   const scoreOf = (name: string, group: Answer[]) => {
     const strict = group.filter(({ label }) => label !== "may");
@@ -80,7 +85,7 @@ function answersFor(parser: Parser, folder: string, name: string): Answer[] {
   const file = new SourceFile(parser, path, original.dialect, text);
   const headers = includedBy(file);
   return questions.map(({ line, pointers, label }) => {
-    const verdict = aliasVerdict({ file, headers, line, pointers });
-    return { folder, place: `${folder}/${name}:${line}`, pointers, label, verdict };
+    const question = { file, headers, line, pointers };
+    return { folder, place: `${folder}/${name}:${line}`, pointers, question, label, verdict: aliasVerdict(question) };
   });
 }

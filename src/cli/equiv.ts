@@ -3,7 +3,9 @@
 import type { Comparison } from "../core/equivalence/compare.js";
 import { compareFunction, type Source } from "../core/equivalence/query.js";
 import type { Target } from "../core/equivalence/targets.js";
+import { predictEquivalence, type Prediction } from "../core/prediction/equivalence.js";
 import { includedBy } from "../runtime/includes.js";
+import { loadPredictor } from "../runtime/predictor.js";
 import { withSolver } from "../runtime/solver.js";
 import { colours, printable } from "./formats/terminal.js";
 import { readSource } from "./source.js";
@@ -24,10 +26,17 @@ export async function run(oldPath: string, newPath: string, options: Options): P
   const target = { bits: options.bits ? (Number(options.bits) as Target["bits"]) : undefined, char: options.char };
   const question = { old: await read(oldPath), now: await read(newPath), name: options.function, target };
   const comparison = await withSolver((solver) => compareFunction(question, solver));
-  if (options.format === "json") console.log(JSON.stringify(comparison));
+  const prediction = comparison.verdict === "unknown" ? predictEquivalence(loadPredictor(), question) : undefined;
+  if (options.format === "json") console.log(JSON.stringify({ ...comparison, prediction }));
   else
     console.log(`${colours.bold(comparison.verdict)}: ${explain(comparison, question.name).map(printable).join("\n")}`);
+  if (prediction && options.format === "text") console.log(describe(prediction));
   return comparison.verdict === "equivalent" ? 0 : 1;
+}
+
+function describe({ equivalent, different }: Prediction): string {
+  const [verdict, share] = equivalent >= different ? ["equivalent", equivalent] : ["different", different];
+  return `prediction, not a proof: ${verdict} (${Math.round(100 * share)}%)`;
 }
 
 function explain(comparison: Comparison, name: string): string[] {

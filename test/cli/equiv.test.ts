@@ -17,9 +17,19 @@ const sandbox = new Sandbox({
 test.each([
   ["same.c", 0, "equivalent: both versions of f do the same for every input\n"],
   ["other.c", 1, "different: with len = 1\n  the old f returns 1\n  the new f returns 0\n"],
-  ["call.c", 1, "unknown: any difference rests on a function, a type or a value that is not known\n"],
 ])("compares with %s, and exits with %i", (path, status, stdout) => {
   expect(sandbox.iffy(`equiv old.c ${path} --function f`)).toEqual({ status, stdout, stderr: "" });
+});
+
+test("what is not decided gets a prediction, marked as one", () => {
+  const { verdict, reason, prediction } = sandbox.json("equiv old.c call.c --function f");
+  expect([verdict, reason]).toEqual([
+    "unknown",
+    "any difference rests on a function, a type or a value that is not known",
+  ]);
+  expect(prediction.equivalent + prediction.different).toBeCloseTo(1);
+  const stdout = `unknown: ${reason}\nprediction, not a proof: different (${Math.round(100 * prediction.different)}%)\n`;
+  expect(sandbox.iffy("equiv old.c call.c --function f")).toEqual({ status: 1, stdout, stderr: "" });
 });
 
 test("each version has its own headers", () => {

@@ -42,7 +42,7 @@ export function compareFunction(question: EquivalenceQuestion, solver: Solver): 
   return { verdict: "equivalent" };
 }
 
-function versionOf({ file, headers }: Source, name: string, target: Target): Version {
+export function versionOf({ file, headers }: Source, name: string, target: Target): Version {
   const { functions } = file.outline;
   const qualified = functions.map((each) => (each.owner === "" ? each.name : `${each.owner}::${each.name}`));
   const exact = functions.filter((_, at) => qualified[at] === name);
