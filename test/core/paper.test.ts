@@ -12,9 +12,17 @@ const patternsOf = (condition, kind) =>
 test.each([
   ["NULL == actor == NULL", "chained-comparison", "if (actor == NULL)"],
   ["!now() - started > 14400", "negation-precedence", "if (now() - started > 14400)"],
-  ["(~*k & *m & *v) | (*k & *m & ~*v)", "roundabout-bit-logic", "if ((*k & *m) != (*v & *m))"],
 ])("flags %s", (condition, rule, suggestion) => {
   expect(findingsIn(fileOf(condition))).toMatchObject([{ rule, suggestion }]);
+});
+
+test("flags the long way to compare masked bits, and suggests the short one once the types prove it", () => {
+  const condition = "(~*k & *m & *v) | (*k & *m & ~*v)";
+  const suggestion = "if ((*k & *m) != (*v & *m))";
+  const [typed] = findingsIn(fileOf(`unsigned char *k, *m, *v;\n\n${condition}`));
+  expect(typed).toMatchObject({ rule: "roundabout-bit-logic", suggestion });
+  const untyped = findingsIn(fileOf(condition));
+  expect(untyped.map((each) => [each.rule, each.suggestion])).toEqual([["roundabout-bit-logic", undefined]]);
 });
 
 test("leaves a long list of allowed characters", () => {

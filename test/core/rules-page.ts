@@ -20,7 +20,7 @@ const sections = {
   convention: ["Conventions", "These are learnt from the repository. The comment gives the count and a typical use."],
   debt: [
     "Technical debt",
-    `Correct, but hard to read. Only a finding with a simpler form that is proved equivalent is reported by default; the
+    `Correct, but hard to read. Only a finding with a much simpler form is reported by default; the
 rest appear at \`confidence: 0.1\`. MP-CodeCheck lists nine classes of debt:
 
 1. Pointer checks: \`null-guard-inverted\`, \`use-before-guard\`, \`checked-after-use\`, \`address-as-truth\`
