@@ -4,8 +4,10 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Comparison } from "../../src/core/equivalence/compare.js";
 import { compareFunction } from "../../src/core/equivalence/query.js";
+import { predictEquivalence, type Prediction } from "../../src/core/prediction/equivalence.js";
 import { SourceFile } from "../../src/core/source/source-file.js";
 import { loadParser } from "../../src/runtime/parser.js";
+import { loadPredictor } from "../../src/runtime/predictor.js";
 import { withSolver } from "../../src/runtime/solver.js";
 import { corpusPath } from "../corpora.js";
 import { countAndShare, groupBy, printTable, sum } from "../tables.js";
@@ -16,6 +18,7 @@ interface Answer {
   name: string;
   comparison: Comparison;
   seconds: number;
+  prediction?: Prediction;
 }
 
 export async function runEqBench({ list = false, only = "", json = false } = {}): Promise<void> {
@@ -46,6 +49,14 @@ export async function runEqBench({ list = false, only = "", json = false } = {})
       ...groupBy(answers, ({ label }) => label).map(([label, group]) => rowOf(`labelled ${label}`, group)),
       rowOf("all", answers),
     ],
+  );
+  printTable(
+    "Predictions for the pairs that are not decided",
+    ["Label", "Pairs", "Predicted as labelled"],
+    groupBy(
+      answers.filter(({ prediction }) => prediction),
+      ({ label }) => label,
+    ).map(([label, group]) => [label, group.length, group.filter(({ prediction }) => prediction![label] > 0.5).length]),
   );
   console.log(`\nAgainst the label\n\n${answers.filter(isAgainstLabel).map(describe).join("\n")}`);
 }
@@ -83,7 +94,9 @@ async function answerFor(pair: string): Promise<Answer> {
   const { user, system } = process.cpuUsage(start);
   const withVerdict = (verdict: string) => results.find(({ comparison }) => comparison.verdict === verdict);
   const result = withVerdict("different") ?? withVerdict("unknown") ?? results[0]!;
-  return { pair, label: pair.endsWith("/Eq") ? "equivalent" : "different", ...result, seconds: (user + system) / 1e6 };
+  const prediction = withVerdict("unknown") && predictEquivalence(loadPredictor(), { old, now, name: result.name });
+  const label = pair.endsWith("/Eq") ? "equivalent" : "different";
+  return { pair, label, ...result, seconds: (user + system) / 1e6, prediction };
 }
 
 /** With a description, `snippet` or else the function that it names. Without one, each that no other calls. */
