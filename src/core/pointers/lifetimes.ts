@@ -32,7 +32,7 @@ interface Release extends Mark {
   pointer: Expression;
   value: Value;
   reallocated: boolean;
-  /** It was known not to be null. */
+  /** It was known, or is expected, not to be null. */
   wasSet: boolean;
   /** The result of a `realloc`, until the path has found that it is not null. */
   unchecked: Value | undefined;
@@ -75,7 +75,7 @@ export class Lifetimes {
       pointer,
       value,
       reallocated: result !== undefined,
-      wasSet: path.isSet(value),
+      wasSet: path.isSet(value) || isGiven(value),
       unchecked: result,
     };
     // Releasing null does nothing, so only the other case matters.
@@ -146,6 +146,13 @@ function isHarmless({ use, by, pointer, reallocated }: Dangling): boolean {
   const formats = by.args.flatMap((each) => (each.kind === "string" ? each.text : [])).join();
   if (/%[#\d]*l*[px]/.test(formats)) return true;
   return use === "passed" && !formats.includes("%s") && takesKey.test(lastNameOf(by.callee) ?? "");
+}
+
+/** A parameter or a plain allocation, whose null tells nothing worth remembering, as a search's does. */
+function isGiven({ root }: Value): boolean {
+  return root.kind === "storage"
+    ? root.initially !== "unknown"
+    : root.kind === "unknown" && root.born === 0 && !root.part;
 }
 
 function releasesOn({ marks }: Path): readonly Release[] {

@@ -1,5 +1,6 @@
 /** Which places may hold the same pointer, going by the assignments that surely ran. It proves nothing. */
 
+import { leaves } from "../flow/branches.js";
 import type { TokenRange } from "../flow/history.js";
 import type { FunctionBody } from "../syntax/function-body.js";
 import { T } from "../syntax/token-kinds.js";
@@ -17,6 +18,8 @@ const mostCopies = 64;
 
 export class LikelyCopies {
   private copies: Copy[] = [];
+  /** `q` by `pp`, after `pp = &q;`. */
+  private readonly addresses = new Map<string, string>();
   private next: number;
 
   constructor(private readonly body: FunctionBody) {
@@ -48,22 +51,36 @@ export class LikelyCopies {
     const { tokens } = this.body;
     const equals = this.next;
     let source = sourceOf(tokens, equals);
+    if (tokens.kind(equals + 1) === T.Ampersand && tokens.kind(equals + 3) === T.Semicolon)
+      this.addresses.set(tokens.word(equals - 1), tokens.word(equals + 2));
     if (!source && this.copies.length === 0) return;
     const places: TokenRange[] = [targetOf(tokens, equals) ?? [equals, equals]];
     for (; source && tokens.kind(source[1] + 1) === T.Assign; source = sourceOf(tokens, this.next)) {
       places.push(source);
       this.next = source[1] + 1;
     }
-    const targets = places.map((place) => spellingOf(tokens, place));
+    const targets = places.map((place) => this.resolve(spellingOf(tokens, place)));
     const isCopy = source !== undefined || targets.length > 1;
+    const isLeft = (copy: Copy): boolean => !targets.some((target) => startsWith(copy.spelling, target));
+    if (!isCopy && (this.copies.every(isLeft) || this.isInExit(equals))) return;
     const until = isCopy ? this.reachOf(equals) : equals;
-    const original = source && spellingOf(tokens, source);
+    const original = source && this.resolve(spellingOf(tokens, source));
     const known = original && this.find(original);
     const since = known && equals <= known.until ? known.since : equals;
     if (original && since === equals) this.copies.push({ spelling: original, since, until });
-    const isLeft = (copy: Copy): boolean => !targets.some((target) => startsWith(copy.spelling, target));
     this.copies = this.copies.filter((copy) => equals <= copy.until && isLeft(copy)).slice(-mostCopies);
     if (isCopy) for (const spelling of targets) this.copies.push({ spelling, since, until });
+  }
+
+  private resolve(spelling: Spelling): Spelling {
+    const name = spelling.length === 2 && spelling[0] === "*" && this.addresses.get(spelling[1]!);
+    return name ? [name] : spelling;
+  }
+
+  /** What a branch changes before it leaves is not seen after it. */
+  private isInExit(token: number): boolean {
+    const { parent } = this.body.statementAt(token);
+    return parent?.parent?.kind === "if" && leaves(this.body.tokens, parent);
   }
 
   private reachOf(token: number): number {
