@@ -89,7 +89,7 @@ function operateOnIntegers(run: Run, operator: string, left: Value, right: Value
   const shifted = calculate(operator === "<<" ? "shl" : signed ? "ashr" : "lshr", a, b);
   run.doubt(not(isInRange));
   // `1 << 31` is everywhere, and every compiler takes it.
-  if (operator === "<<" && signed && !isConstant(shifted))
+  if (operator === "<<" && signed && !(a.value === 1n && isConstant(b)))
     run.doubt(or(less(a, terms.integer(bits, 0), true), not(equal(calculate("ashr", shifted, b), a))));
   return { type, term: choose(isInRange, shifted, terms.unknown(bits, `undefined ${operator}`, [a, b])) };
 }
