@@ -17,12 +17,14 @@ const auditGapMs = 1500 * pollSeconds;
 const program = new Command("bench:training")
   .argument("[folders...]", "inside IFFY_CORPUS; each becomes a repository", ["projects/curl", "projects/qemu"])
   .addOption(new Option("--back-ends <names...>").choices(backEnds).default(["embedded", "redis"]))
+  .option("--no-audits", "leave out the audits, which take several times as long as training")
   .parse();
 const [folders] = program.processedArgs as [string[]];
+const { backEnds: chosen, audits } = program.opts<{ backEnds: BackEnd[]; audits: boolean }>();
 
-for (const backEnd of program.opts<{ backEnds: BackEnd[] }>().backEnds) {
+for (const backEnd of chosen) {
   const columns = await withDeployment(
-    { backEnd, workers: 1, env: { IFFY_POLL_SECONDS: String(pollSeconds) } },
+    { backEnd, workers: 1, audits, env: { IFFY_POLL_SECONDS: String(pollSeconds) } },
     async (deployment) => {
       const small = await deployment.github.createRepository("acme/small", { files: { "lib.c": sourceWith() } });
       await deployment.github.install("acme");
@@ -69,6 +71,7 @@ async function measure(deployment: Deployment, small: Repository, folder: string
 
   const pushes = await timePushes(large, files, deployment);
   await drained(deployment.server);
+  const pushMs = (1000 * (cpuSeconds([worker, deployment.postgres]) - cpu[2]!)) / pushes.length;
   const after = await timeReviews(large, (count) => count < 10);
   await audited(deployment);
   return {
@@ -76,7 +79,7 @@ async function measure(deployment: Deployment, small: Repository, folder: string
     "Training, s": Math.round(seconds),
     "Lines a second": Math.round(lines / seconds),
     "Training, CPU s of worker and database": Math.round(cpu[1]! - cpu[0]!),
-    "Audit, CPU s": Math.round(cpu[2]! - cpu[1]!),
+    ...(audits && { "Audit, CPU s": Math.round(cpu[2]! - cpu[1]!) }),
     "Worker's peak memory in training, MB": Math.round(peakBytes / 2 ** 20),
     "Database's growth, MB": storedMb,
     Tarballs: downloads[0]!,
@@ -84,6 +87,7 @@ async function measure(deployment: Deployment, small: Repository, folder: string
     "Trees and single blobs": downloads[1]! - during.length,
     "Push of ten files, p50, ms": percentile(pushes, 0.5),
     "Push of ten files, at most, ms": percentile(pushes, 1),
+    "Push of ten files, mean CPU ms": Math.round(pushMs),
     "Review during training, p50, ms": percentile(during, 0.5),
     "Review during training, at most, ms": percentile(during, 1),
     "Review after training, p50, ms": percentile(after, 0.5),
@@ -93,6 +97,7 @@ async function measure(deployment: Deployment, small: Repository, folder: string
 /** Audits follow training by themselves, at the next poll. */
 async function audited({ server }: Deployment): Promise<void> {
   await drained(server);
+  if (!audits) return;
   await sleep(auditGapMs);
   await drained(server);
 }

@@ -4,6 +4,9 @@ import { chmodSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync } f
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { findAuditsJob } from "../../src/jobs/audit/jobs.js";
+import { openDatabase, type Where } from "../../src/store/database.js";
+import { saveMark } from "../../src/store/schedules.js";
 import { Service, type Environment } from "../../test/app/service.js";
 import { FakeGitHub, type Repository } from "../../test/fake-github/index.js";
 import { sum } from "../tables.js";
@@ -24,7 +27,7 @@ export interface Deployment {
 }
 
 export async function withDeployment<Result>(
-  { backEnd, workers, env }: { backEnd: BackEnd; workers: number; env: Environment },
+  { backEnd, workers, env, audits = true }: { backEnd: BackEnd; workers: number; env: Environment; audits?: boolean },
   work: (deployment: Deployment) => Promise<Result>,
 ): Promise<Result> {
   const directory = mkdtempSync(join(tmpdir(), "iffy-bench-"));
@@ -43,6 +46,7 @@ export async function withDeployment<Result>(
     redis = backEnd === "redis" ? await startRedis(directory) : undefined;
     const stores = { IFFY_DATA_DIR: join(directory, "data"), DATABASE_URL: postgres?.url, REDIS_URL: redis?.url };
     mkdirSync(stores.IFFY_DATA_DIR);
+    if (!audits) await putOffAudits({ databaseUrl: postgres?.url, dataDirectory: stores.IFFY_DATA_DIR });
     const all = { ...github.env, ...stores, ...env };
     const start = async (command: "serve" | "worker", ...options: string[]): Promise<Service> => {
       const service = await Service.listening(command, all, ...options);
@@ -61,6 +65,11 @@ export async function withDeployment<Result>(
     cleanUp();
     await github.close();
   }
+}
+
+async function putOffAudits(where: Where): Promise<void> {
+  const database = await openDatabase(where);
+  await saveMark(database, findAuditsJob.name, new Date("2999")).finally(() => database.close());
 }
 
 /** An organisation for each installation, with a repository whose git objects they share. */
