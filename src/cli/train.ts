@@ -29,7 +29,7 @@ export async function run(paths: string[], options: TrainOptions): Promise<void>
   const learner: Learner = { threads, taught: new Set(), stats: noStats(), add: table.add.bind(table) };
   try {
     for (const project of await findProjects(paths)) {
-      const workspace = await openWorkspace(project);
+      const workspace = await openWorkspace(project, { onlyTargets: true });
       const isAskedFor = (path: string): boolean => targetOf(project, path) !== undefined;
       await learnFrom(workspace, learner, workspace.sources.filter(isAskedFor));
       addLeftOut(workspace, isAskedFor, report);

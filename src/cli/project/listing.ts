@@ -7,7 +7,7 @@ import type { Skipped } from "../../core/finding.js";
 import { dialectOf } from "../../core/source/dialect.js";
 import { describeError } from "../errors.js";
 import { gitFields } from "./git.js";
-import type { Project } from "./project.js";
+import { type Project, targetOf } from "./project.js";
 
 export interface Listing {
   /** C and C++ files, sorted. Git also lists those that were deleted but not yet staged. */
@@ -16,14 +16,24 @@ export interface Listing {
   skipped: Skipped[];
 }
 
-export async function listProject(project: Project, options: { staged?: boolean }): Promise<Listing> {
+export interface ListOptions {
+  staged?: boolean;
+  /** Nothing is needed of the project but what the command line names. */
+  onlyTargets?: boolean;
+}
+
+export async function listProject(project: Project, options: ListOptions): Promise<Listing> {
   const skipped: Skipped[] = [];
   const named = options.staged ? [] : project.targets.filter(({ isFolder }) => !isFolder).map(({ path }) => path);
+  const isNeeded = (folder: string): boolean =>
+    !options.onlyTargets ||
+    targetOf(project, folder) !== undefined ||
+    project.targets.some(({ path }) => path.startsWith(`${folder}/`));
   const found =
     project.kind === "git"
       ? await listWithGit(project.root, !options.staged, skipped)
       : project.kind === "folder"
-        ? walk(project.root, "", [], skipped)
+        ? walk({ root: project.root, isNeeded, skipped }, "", [])
         : readdirSync(project.root).filter((name) => dialectOf(name)?.endsWith("header"));
   for (const path of named) if (!dialectOf(path)) skipped.push({ path, reason: "not a C or C++ file" });
   const paths = [...new Set([...found, ...named])];
@@ -58,7 +68,14 @@ interface IgnoreFile {
   patterns: Ignore;
 }
 
-function walk(root: string, folder: string, outerIgnores: IgnoreFile[], skipped: Skipped[]): string[] {
+interface Tree {
+  root: string;
+  isNeeded: (folder: string) => boolean;
+  skipped: Skipped[];
+}
+
+function walk(tree: Tree, folder: string, outerIgnores: IgnoreFile[]): string[] {
+  const { root, isNeeded, skipped } = tree;
   try {
     const entries = readdirSync(join(root, folder), { withFileTypes: true });
     const ignores = [...outerIgnores];
@@ -69,7 +86,8 @@ function walk(root: string, folder: string, outerIgnores: IgnoreFile[], skipped:
     return entries.flatMap((entry) => {
       const path = folder + entry.name;
       if (entry.isDirectory()) {
-        return entry.name === ".git" || isIgnored(`${path}/`, ignores) ? [] : walk(root, `${path}/`, ignores, skipped);
+        const isLeftOut = entry.name === ".git" || !isNeeded(path) || isIgnored(`${path}/`, ignores);
+        return isLeftOut ? [] : walk(tree, `${path}/`, ignores);
       }
       return (dialectOf(path) || entry.name === ".gitattributes") && !isIgnored(path, ignores) ? [path] : [];
     });

@@ -11,7 +11,7 @@ import { loadParser } from "../../runtime/parser.js";
 import type { FileBytes } from "../../runtime/tasks.js";
 import { describeError } from "../errors.js";
 import { readUnstagedFromIndex } from "./changes.js";
-import { listProject } from "./listing.js";
+import { type ListOptions, listProject } from "./listing.js";
 import { displayPath, type Project, targetOf } from "./project.js";
 
 export interface Workspace extends Project {
@@ -32,7 +32,7 @@ export interface Workspace extends Project {
 
 const SETTINGS_PATH = ".github/iffy.yml";
 
-export async function openWorkspace(project: Project, options: { staged?: boolean } = {}): Promise<Workspace> {
+export async function openWorkspace(project: Project, options: ListOptions = {}): Promise<Workspace> {
   const [listing, staged] = await Promise.all([
     listProject(project, options),
     options.staged ? readUnstagedFromIndex(project.root) : undefined,

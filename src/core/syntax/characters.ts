@@ -6,11 +6,13 @@ export const Char = {
   Plus: 43, Minus: 45, Dot: 46, Slash: 47, Zero: 48, Nine: 57, Backslash: 92,
 } as const;
 
+const wordRun = /[\w$\u00a1-\u2fff\u3001-\ufefe\uff00-\uffff]*/y;
+
 /** 1 for each ASCII character that a word may hold. */
-export const wordCodes = new Uint8Array(128).map((_, char) => Number(/[\w$]/.test(String.fromCharCode(char))));
+export const wordCodes = new Uint8Array(128).map((_, char) => skipWord(String.fromCharCode(char), 0));
 
 function isWordCharacter(char: number): boolean {
-  return char < 128 ? wordCodes[char] === 1 : char > 160 && char !== 0xfeff && char !== 0x3000;
+  return (char < 128 ? wordCodes[char] : char > 0 && skipWord(String.fromCharCode(char), 0)) === 1;
 }
 
 const encoder = new TextEncoder();
@@ -54,8 +56,8 @@ export function skipBlanks(text: string, at: number): number {
 }
 
 export function skipWord(text: string, at: number): number {
-  while (at < text.length && isWordCharacter(text.charCodeAt(at))) at++;
-  return at;
+  wordRun.lastIndex = at;
+  return wordRun.test(text) ? wordRun.lastIndex : at;
 }
 
 /** Past a comment that starts at the slash, or the same offset if none does. A `//` one stops before its newline. */

@@ -47,11 +47,9 @@ export class Directives {
   /** Reads the directive whose `#` is at the offset, and returns where live code goes on. */
   read(hash: number, position: Position): number {
     const { name, rest } = this.nameAt(hash);
+    if (name === "define") return this.define(skipBlanks(this.text, rest));
     const end = skipLogicalLine(this.text, rest);
     switch (name) {
-      case "define":
-        this.define(skipBlanks(this.text, rest), end);
-        return end;
       case "include":
         this.includes.push(/["<]([^">]*)/.exec(this.text.slice(rest, end))?.[1] ?? "");
         return end;
@@ -68,10 +66,12 @@ export class Directives {
     }
   }
 
-  private define(nameStart: number, end: number): void {
+  private define(nameStart: number): number {
     const start = skipWord(this.text, nameStart);
+    const end = skipLogicalLine(this.text, start);
     const conditional = this.open.length > (this.open[0]?.isGuard ? 1 : 0);
     if (start > nameStart) this.defines.push({ nameStart, start, end, conditional });
+    return end;
   }
 
   private enter(name: string, test: string, end: number, { tokenCount, opener }: Position): number {
