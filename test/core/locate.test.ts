@@ -85,6 +85,8 @@ test.each([
 test.each([
   ["K&R parameters", "a.c", "int f(a, b) int a; unsigned b; { while (b >= 0) b--; }", "unsigned-below-zero"],
   ["a .h that is C++", "a.h", "class A { bool f() { return get<0>(t) > 1 && !n == 5; } };", "negation-precedence"],
+  ["a .C that is C++", "a.C", "bool f() { return S<T>::n > 1 && !n == 5; }", "negation-precedence"],
+  ["a .C that is C", "A.C", "int f(int new) { return !new == 5; }", "negation-precedence"],
   [
     "an organisation's assertion",
     "a.c",

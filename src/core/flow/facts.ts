@@ -105,7 +105,9 @@ export function lastStoreTo(site: Site, variable: Expression): Store | undefined
     const store = storeOf(site.body!, statement);
     if (!store || !isSame(store.target, variable)) continue;
     const isSameLocal = site.scope.localOf(store.target) === site.scope.localOf(variable);
-    return isSameLocal && !mayChange(site.scope, variable, since) ? store : undefined;
+    return isSameLocal && !mayChange(site.scope, variable, [[site.root.first, variable.first - 1], ...since])
+      ? store
+      : undefined;
   }
   return undefined;
 }

@@ -4,6 +4,7 @@ import { conditionsLearnt, supportOf } from "../blocks/anomaly.js";
 import type { Finding } from "../finding.js";
 import { rules } from "../rules/index.js";
 import type { Report } from "../rules/rule.js";
+import { isTestPath } from "../source/exclusions.js";
 import { findingOf } from "./findings.js";
 import type { Site } from "./site.js";
 
@@ -26,9 +27,16 @@ export function candidatesAt(site: Site): Finding[] {
         if (report && report.confidence > (best?.confidence ?? 0)) best = report;
       }
     }
-    if (best) candidates.push(findingOf(site, name, weighed(best, site)));
+    if (best) candidates.push(findingOf(site, name, weighed(eased(best, site), site)));
   }
   return candidates;
+}
+
+/** Tests do odd things on purpose, so only the surest findings hold there. */
+function eased(report: Report, { file }: Site): Report {
+  return report.confidence < 0.9 && isTestPath(file.path)
+    ? { ...report, confidence: Math.round(report.confidence * 90) / 100 }
+    : report;
 }
 
 function weighed(report: Report, { blocks, knowledge }: Site): Report {

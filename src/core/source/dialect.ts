@@ -1,7 +1,7 @@
-/** What a file's name says about how to read it. A `.h` file may be either language; its content decides. */
-export type Dialect = "c" | "cpp" | "header" | "cpp-header";
+/** What a file's name says about how to read it. A `.h` or `.C` file may be either language; its content decides. */
+export type Dialect = "c" | "cpp" | "either" | "header" | "cpp-header";
 
-const extensions: Record<Dialect, string> = {
+const extensions: Record<Exclude<Dialect, "either">, string> = {
   c: "c",
   cpp: "cc cpp cxx c++ cp cppm ixx ino",
   header: "h",
@@ -14,6 +14,7 @@ const dialects = new Map(
 
 /** Undefined for a file that is neither C nor C++. */
 export function dialectOf(path: string): Dialect | undefined {
+  if (path.endsWith(".C")) return "either";
   const dot = path.lastIndexOf(".");
   return dot < 0 ? undefined : dialects.get(path.slice(dot + 1).toLowerCase());
 }

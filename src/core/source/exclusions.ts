@@ -79,3 +79,7 @@ function matcher(patterns: readonly string[]): Ignore {
 function matches(patterns: Ignore, path: string): boolean {
   return ignore.isPathValid(path) && patterns.ignores(path);
 }
+
+export function isTestPath(path: string): boolean {
+  return /(?:^|[/_.-])(?:unit_?)?(?:tests?|testsuite|testing|tst|qa)(?![a-z])|Tests?[A-Z/.]/.test(path);
+}

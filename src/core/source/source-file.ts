@@ -63,7 +63,10 @@ export class SourceFile {
   }
 
   get tokens(): Tokens {
-    return (this.lexed ??= lex(this.text, this.dialect === "header" ? "either" : this.dialect === "c" ? "c" : "cpp"));
+    return (this.lexed ??= lex(
+      this.text,
+      this.dialect === "header" || this.dialect === "either" ? "either" : this.dialect === "c" ? "c" : "cpp",
+    ));
   }
 
   get outline(): Outline {

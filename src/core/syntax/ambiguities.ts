@@ -126,7 +126,15 @@ export function isCast(tokens: Tokens, open: number, last: number): boolean {
   if (first !== T.Name && first !== T.Scope) return false;
   if (nameEnd(tokens, open + 1) !== close - 1) {
     // `(STACK_OF(X) *)p`, `(TYPE(x))p`: an operand follows, so nothing else fits.
-    return tokens.kind(close - 1) === T.Star || (!isAmbiguous && next !== T.OpenParen);
+    const isAddress =
+      next === T.Ampersand &&
+      tokens.end(close) < tokens.start(close + 1) &&
+      tokens.end(close + 1) === tokens.start(close + 2);
+    return (
+      tokens.kind(close - 1) === T.Star ||
+      (isAddress && tokens.kind(close - 1) === T.CloseParen) ||
+      (!isAmbiguous && next !== T.OpenParen)
+    );
   }
   if (next === T.OpenParen)
     return (

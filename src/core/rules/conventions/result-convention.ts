@@ -1,4 +1,4 @@
-import { leaves } from "../../flow/branches.js";
+import { leaves, statementsOf } from "../../flow/branches.js";
 import type { Site } from "../../judging/site.js";
 import { FAILS, ownTallies, type ResultTest, resultTestsOf } from "../../knowledge/conventions.js";
 import { Key } from "../../knowledge/keys.js";
@@ -24,6 +24,7 @@ export const resultConvention: Rule = {
       "if (attach(dev) == 0) count++;",
       "if (insert(set, key)) count++;",
       'if (insert(set, key)) { warn("should fail"); return -1; }',
+      "p = lookup(key);\nif (p) { if (IS_ERR(p)) return -1; }",
     ],
   },
   check(site) {
@@ -112,16 +113,22 @@ function isRetested({ outcome }: ResultTest, { body, statement }: Site): boolean
   const subject = assignedOrSelf(relationOf(outcome).subject);
   if (!body || subject.kind === "call") return false;
   const { tokens } = body;
-  const next = statement!.children[1] ?? statement!.parent?.children[statement!.position + 1];
-  const last = next?.kind === "if" ? tokens.partner(next.header) : -1;
-  return next !== undefined && body.mentionsBetween(tokens.word(subject.last), next.first, last).length > 0;
+  const { children, parent, position } = statement!;
+  return [statementsOf(children[0])[0], children[1] ?? parent?.children[position + 1]].some(
+    (next) =>
+      next?.kind === "if" &&
+      body.mentionsBetween(tokens.word(subject.last), next.first, tokens.partner(next.header)).length > 0,
+  );
 }
 
-const asking = /find|look_?up|search|get|resolve|exist|match|test|check|open|stat$|access|ioctl|ferror|^is|_is_|has/i;
+const asking =
+  /find|look_?up|search|get|resolve|exist|match|test|check|open|stat$|access|ioctl|error|sym$|^is|_is_|has/i;
 
 /** A name that must be free, or a call that a test expects to fail. */
-function mayWantFailure({ callee }: ResultTest, { statement, condition: { tokens }, file }: Site): boolean {
+function mayWantFailure({ callee, outcome }: ResultTest, { statement, condition: { tokens } }: Site): boolean {
   const branch = statement?.children[0];
-  if (!branch || !leaves(tokens, branch) || asking.test(callee) || /test/i.test(file.path)) return true;
+  // A result that is kept may be a count, of which 0 is useless too.
+  if (relationOf(outcome).subject.kind !== "call") return true;
+  if (!branch || !leaves(tokens, branch) || asking.test(callee)) return true;
   return /succe|already|twice|exist|expect|should/i.test(tokens.spell(branch.first, branch.last));
 }

@@ -59,7 +59,9 @@ export const assignmentForComparison: Rule = {
       return {
         ...report,
         consequence,
-        confidence: /assert/i.test(part.tokens.word(site.condition.keyword)) ? 0.88 : 0.3,
+        confidence: /^(?!.*(?:release|always|_se$)).*assert/i.test(part.tokens.word(site.condition.keyword))
+          ? 0.88
+          : 0.3,
       };
     }
     // Keeping the result of a call or a pointer is an old idiom; keeping a sum to test it is not.

@@ -1,6 +1,7 @@
 import { isTruthValued } from "../../meaning/truth.js";
 import { isComparison, isEquality, isNull } from "../../syntax/forms.js";
-import { isSame, outerTextOf, textOf } from "../../syntax/tree.js";
+import { operatorToken } from "../../syntax/rewrite.js";
+import { type Binary, isSame, outerTextOf, textOf } from "../../syntax/tree.js";
 import { quote, type Rule } from "../rule.js";
 
 export const chainedComparison: Rule = {
@@ -22,14 +23,7 @@ export const chainedComparison: Rule = {
   checkPart(part, { scope }) {
     if (!isComparison(part) || !isComparison(part.left) || isTruthValued(scope, part.right)) return undefined;
     const { left: inner, right, operator } = part;
-    // A template that was read as comparisons.
-    if (
-      inner.operator === "<" &&
-      operator === ">" &&
-      inner.parens === 0 &&
-      (right.parens > 0 || right.kind === "unary")
-    )
-      return undefined;
+    if (inner.parens === 0 && mayBeTemplate(part, inner)) return undefined;
     const value = scope.valueOf(right);
     const isBit = right.kind === "number" && (value === 0n || value === 1n);
     if (
@@ -64,3 +58,20 @@ export const chainedComparison: Rule = {
     };
   },
 };
+
+/** `as<T> x`, or `size<a == b>` over several lines: nobody means a range by those. */
+function mayBeTemplate({ operator, tokens }: Binary, inner: Binary): boolean {
+  const isMixed = (one: string, other: string): boolean => one === "<" && other === ">";
+  if (
+    isMixed(inner.operator, operator) ||
+    (inner.left.kind === "binary" && isMixed(inner.left.operator, inner.operator))
+  )
+    return true;
+  const less = operatorToken(inner);
+  return (
+    tokens.language === "cpp" &&
+    inner.operator === "<" &&
+    operator !== "<" &&
+    tokens.end(less - 1) === tokens.start(less)
+  );
+}

@@ -42,7 +42,8 @@ export const constantOperand: Rule = {
       const isOwnMacro =
         condition.kind === "assert" &&
         scope.names.definitionsOf(callee).some((each) => each.kind === "macro" && /cmp/.test(each.text));
-      if (isOwnMacro) return undefined;
+      if (isOwnMacro || (condition.kind === "assert" && !part.text.includes(" ") && !/^assert$/i.test(callee)))
+        return undefined;
       const headline = `${quote(part)} is an address, so ${condition.kind === "assert" ? "the assertion never fails" : "this is always true"}.`;
       // `x || "why"` in an assertion may be a way to write a remark.
       return { at: part, confidence: 0.88, headline };

@@ -60,7 +60,7 @@ interface Slip {
   expected: string;
   /** How many other names were changed in that way. */
   changed: number;
-  /** Constants and literals that differ. */
+  /** Literals that differ. */
   otherChanges: number;
 }
 
@@ -79,7 +79,7 @@ function slipIn(tokens: Tokens, model: Stretch, copy: Stretch): Slip | undefined
     const isName = tokens.kind(copy.first + at) === T.Name;
     const swap = old === now || !isName ? undefined : swappedWord(old, now);
     if (swap && areCounterparts(...swap) && !/^[A-Z_\d]{3,}$/.test(now)) swaps.push(swap);
-    else if (old !== now && isName && !(swap && areCounterparts(...swap))) renamed.push([old, now]);
+    else if (old !== now && isName) renamed.push([old, now]);
     else if (old !== now) otherChanges++;
     else if (isName) kept.push(copy.first + at);
   }

@@ -1,6 +1,7 @@
 import { leaves, statementsOf } from "../../flow/branches.js";
 import type { TokenRange } from "../../flow/history.js";
 import type { Site } from "../../judging/site.js";
+import { isTruthValued } from "../../meaning/truth.js";
 import { expressionEnd } from "../../syntax/locate.js";
 import { consequencesOf, zeroTestOf } from "../../syntax/tests.js";
 import { T } from "../../syntax/token-kinds.js";
@@ -85,7 +86,12 @@ function mismatch(
     isFunctionPointer(tested.last) &&
     (!scope.isCpp || isFunctionPointer(used));
   const isWholeValue =
-    isValue && used - length === first && used === last && name !== "first" && areCounterpartNames(tested.field, name);
+    isValue &&
+    used - length === first &&
+    used === last &&
+    name !== "first" &&
+    !isTruthValued(scope, tested) &&
+    areCounterpartNames(tested.field, name);
   // Whoever has `register` is taken to have `unregister`.
   if ((!isCalled && !isWholeValue) || name.replace(/(^|_)(?:un|de)/, "$1") === tested.field) return undefined;
   return {

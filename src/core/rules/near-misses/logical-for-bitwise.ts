@@ -28,7 +28,7 @@ export const logicalForBitwise: Rule = {
     const fix = withOperator(part, operator[0]!);
     if (operator === "||") {
       const joinsFlags = site.scope.isConstant(left) && site.scope.isConstant(right) && !isTest(left) && !isTest(right);
-      if (!joinsFlags || !parent || !(isBinary(parent, "&") || isComparison(parent))) return undefined;
+      if (!joinsFlags || !parent || !isBinary(parent, "&", "==", "!=")) return undefined;
       const headline = `${quote(part)} is 0 or 1, not a combination of the two constants.`;
       return { at: part, confidence: 0.95, headline, ...(isBinary(parent, "&") && { fix }) };
     }
@@ -61,7 +61,8 @@ function maskLikelihood(mask: Expression, subject: Expression, site: Site, isCom
   const value = scope.valueOf(mask);
   if (mask.kind === "number") return value! > 1n || /^0[xX]0*1/.test(mask.text) ? 0.96 : 0;
   if (mask.kind !== "name") return value !== undefined && value > 1n && mask.kind === "call" ? 0.9 : 0;
-  if (scope.localOf(mask) && value === undefined) return 0;
+  // In a macro's body, it may be a parameter.
+  if (value === undefined && (scope.localOf(mask) || mask.parens > 0)) return 0;
   const isFlags = /flag|mask|bits|opt(?:ion)?s$/i.test(lastNameOf(subject) ?? "");
   const isMask = isMaskedElsewhere(mask, site);
   if (isMask && (value !== undefined || isConstantName(mask.name)))
@@ -71,6 +72,7 @@ function maskLikelihood(mask: Expression, subject: Expression, site: Site, isCom
       isSiblingOfMask(subject, site) &&
       value !== 0n &&
       scope.typeOf(mask)?.kind !== "bool" &&
+      /[A-Z]/.test(mask.name) &&
       !isVariable(mask, site)
       ? 0.85
       : 0;

@@ -11,7 +11,13 @@ export const maskPrecedence: Rule = {
   evidence: "near miss",
   examples: {
     flagged: ["flags & 4 == 0", "type & PASS == PASS", "0 != flags & DIRTY"],
-    clean: ["(flags & 4) == 0", "(a == 1) & (b == 2)", "a == 1 & b == 2", "flags & 1 << n"],
+    clean: [
+      "(flags & 4) == 0",
+      "(a == 1) & (b == 2)",
+      "a == 1 & b == 2",
+      "flags & 1 << n",
+      "addr == (ElfW(Addr)) &table[i]",
+    ],
   },
   checkPart(part, { scope }) {
     if (!isBinary(part, "&", "|", "^")) return undefined;

@@ -47,7 +47,7 @@ export const wrongVariableChecked: Rule = {
     const guard =
       call?.kind === "call" && site.scope.localOf(subject) ? repeatedGuard(site, subject, false) : undefined;
     const returned = guard && call && site.scope.typeOf(call);
-    if (!returned || returned.kind === "void") return undefined;
+    if (!returned || returned.kind !== site.scope.typeOf(subject)?.kind) return undefined;
     return {
       at: subject,
       confidence: 0.9,

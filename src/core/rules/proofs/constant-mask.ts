@@ -35,6 +35,7 @@ export const constantMask: Rule = {
     const bits = site.scope.valueOf(mask);
     if (part.operator === "&") {
       if (site.scope.likelyValueOf(mask) !== 0n || mask.kind !== "name" || mask !== part.right) return undefined;
+      if (site.scope.typeOf(value)?.kind === "record") return undefined;
       // A flag may be defined as 0 to switch it off.
       const text = site.scope.macroOf(mask)?.text ?? "";
       const isEnumerated =

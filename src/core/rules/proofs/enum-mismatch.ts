@@ -27,9 +27,9 @@ export const enumMismatch: Rule = {
       definition.value?.kind !== "number" &&
       scope.valueOf(bound) !== undefined &&
       /[a-z]{2}|[A-Z]{2}/.test(definition.value?.tokens.text ?? "");
-    // A macro in the list of the file's own enum may define the constant a second time.
+    // A macro or an included list in the variable's enum may define the constant a second time.
     const isOwn = (tag: string): boolean => file.outline.enumerations.some((each) => each.tag === tag);
-    const mayBeListed = isOwn(type.name) && !isOwn(definition.tag);
+    const mayBeListed = !isOwn(definition.tag) && (isOwn(type.name) || !bound.name.includes("_"));
     return {
       at: part,
       confidence: isBorrowed || mayBeListed ? 0.4 : 0.85,

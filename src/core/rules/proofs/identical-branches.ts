@@ -40,7 +40,7 @@ export const identicalBranches: Rule = {
       tokens.is(site.condition.keyword - 1, "else") || tokens.is(start - (tokens.is(start - 1, "(") ? 2 : 1), ":");
     return {
       at: site.root,
-      confidence: hasRemark || endsChain || !site.body || /test/i.test(site.file.path) ? 0.5 : 0.82,
+      confidence: hasRemark || endsChain || !site.body ? 0.5 : 0.82,
       headline: `Both branches are the same, so ${quote(site.root)} makes no difference.`,
     };
   },

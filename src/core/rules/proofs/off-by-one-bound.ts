@@ -174,7 +174,7 @@ function mayHaveRoom(array: Expression, { test, limit }: Bound, { body }: Site):
   return body!.mentionsOf(tokens.word(array.last)).some((token) => {
     if (tokens.kind(token + 1) === T.OpenBracket)
       return (
-        limit.kind === "name" &&
+        limit.kind !== "call" &&
         !looksConstant(limit) &&
         tokens.canonical(token + 2, tokens.partner(token + 1) - 1) === limitText
       );

@@ -26,6 +26,7 @@ export const pointerForValue: Rule = {
       "void f(char *s) { if (s == (char *)-1 || s - base < 0) act(); }",
       "void f(char *s) { while (s) { s++; s = strchr(s, ','); } }",
       "void f(char *s) { char *end; strtol(s, &end, 10); if (!end || *end) return; }",
+      "void f(char *s) { char *end = s + span(s); if (!next(&end) || !end) return; }",
     ],
   },
   checkPart(part, site) {

@@ -1,4 +1,5 @@
 import { isRepeatable } from "../../meaning/effects.js";
+import { isTestPath } from "../../source/exclusions.js";
 import { isBinary, isComparison, isEquality, lastNameOf } from "../../syntax/forms.js";
 import { type Expression, isSame } from "../../syntax/tree.js";
 import { quote, type Rule } from "../rule.js";
@@ -35,7 +36,7 @@ export const selfComparison: Rule = {
     const mayTestOperator =
       condition.kind === "assert" ||
       (condition.kind === "assignment" && part === site.root) ||
-      /test/i.test(site.file.path);
+      isTestPath(site.file.path);
     if (type?.kind === "float" && part.kind === "binary" && part.operator !== "<" && part.operator !== ">")
       return undefined;
     return {

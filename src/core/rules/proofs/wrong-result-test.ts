@@ -118,7 +118,7 @@ function misreading(call: Call, relation: Relation, outcome: Outcome, site: Site
   if (scope.localOf(callee)) return undefined;
   const name = functionNameOf(call) ?? "";
   const called = quote(`${name}()`);
-  const isStandard = descriptors.has(name) || errorNumbers.test(name) || name.startsWith("mmap");
+  const isStandard = descriptors.has(name) || errorNumbers.test(name) || ordering.test(name) || name.startsWith("mmap");
   const isOwn = (): boolean =>
     (isStandard && site.file.functionsNamed(name).length > 0) ||
     (site.isCpp &&
@@ -127,7 +127,7 @@ function misreading(call: Call, relation: Relation, outcome: Outcome, site: Site
       scope.names.membersNamed(name).length > 0);
   const isSoleTest = site.parts.filter((part) => isSame(part, relation.subject)).length === 1;
 
-  if (ordering.test(name) && isEquality && (value === 1n || value === -1n) && bound?.kind !== "name")
+  if (ordering.test(name) && isEquality && (value === 1n || value === -1n) && bound?.kind !== "name" && !isOwn())
     return {
       confidence: 0.92,
       headline: `${called} may return any ${value > 0n ? "positive" : "negative"} number, not just ${value}.`,
