@@ -37,6 +37,9 @@ export function runChaos(backEnd: BackEnd, options: ChaosOptions): Promise<{ fig
 
     const opened: Opened[] = [];
     const counts = { "Processes killed": 0, "Stores killed": 0, "Redis emptied": 0, "Processes that crashed": 0 };
+    const report = (): void =>
+      console.error(`${opened.length} opened, ${opened.filter(isReviewed).length} reviewed, ${github.calls()} calls`);
+    const reporting = setInterval(report, 20_000).unref();
     let isOver = false;
     const wrecking = wreck(deployment, options, counts, () => isOver);
     const people: Promise<unknown>[] = [];
@@ -52,6 +55,7 @@ export function runChaos(backEnd: BackEnd, options: ChaosOptions): Promise<{ fig
       if (unfinished().length < left) [left, deadline] = [unfinished().length, Date.now() + patienceMs];
     }
     const seconds = Math.round((Date.now() - startedAt) / 1000);
+    clearInterval(reporting);
     await sleep(afterwardsMs);
 
     const pulls = opened.map(({ pull }) => pull);
