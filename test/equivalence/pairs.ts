@@ -74,5 +74,6 @@ export const unknown: [pair: string, reason: RegExp][] = [
   ["int f(int n) { «int s = 0; while (n-- > 0) s++; return s;|return n > 0 ? n : 0;» }", /up to \d+ iterations/],
   ["int f(int n) { again: if (n «> 9|>= 10») { n -= 10; goto again; } return n; }", /backwards/],
   ["#define N 1 + 2\nint f(int n) { return «N * n|n * N»; }", /lacks parentheses/],
+  ["static int n = «0|1»; int f(void) { return n++; }", /not known/],
   ["int f(«int|long» n) { return n > 0; }", /different types/],
 ];

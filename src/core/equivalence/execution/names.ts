@@ -2,7 +2,7 @@
 
 import type { Definition } from "../../meaning/definitions.js";
 import { isConstantName, unqualified } from "../../syntax/forms.js";
-import type { Declaration, Name } from "../../syntax/tree.js";
+import { type Declaration, keyOf, type Name } from "../../syntax/tree.js";
 import { objectAddress } from "../terms/memory.js";
 import { evaluate } from "./expressions.js";
 import { standardValue } from "./literals.js";
@@ -51,6 +51,11 @@ export function resolveName(run: Run, expression: Name): Value | Place {
   if (isMember && owner !== "")
     return fieldPlace(pointee(thisPointer(run), UNTYPED), { path: `.${unqualified(name)}`, type });
   if (declaration && isFixed(declaration)) return constant(run, name, declaration, type);
+  const [start, otherStart] = [program, setup.other]
+    .map((each) => each.definitionOf(name)?.initial)
+    .map((value) => value && keyOf(value));
+  if (!setup.inReview && start !== otherStart)
+    return { type, address: objectAddress(terms, "hidden", `${name} = ${start}`, boundOf(type)), path: "" };
   // A name that one version lacks was renamed, so it is no input of both.
   const isShared = (declaration ?? setup.inReview) && setup.other.mentions(unqualified(name));
   return { type, address: objectAddress(terms, isShared ? "global" : "hidden", name, boundOf(type)), path: "" };

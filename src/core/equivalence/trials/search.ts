@@ -83,7 +83,10 @@ export class Search {
 
   private simplify(first: Witness): Witness {
     this.old.world.terms.allowSteps(searchSteps);
-    return simplest(first, (values) => this.attempt(fixedChooser(values, this.landmarks)));
+    const attempt = (values: Map<Term, Term>): Witness | undefined =>
+      this.attempt(fixedChooser(values, this.landmarks));
+    // Made again, so that the inputs that play no part are plain too.
+    return simplest(attempt(valuesOf(first.trial)) ?? first, attempt);
   }
 }
 
