@@ -66,7 +66,9 @@ async function refineGeneration(
     after: disagreement(lessons, votes),
   };
   const changedRules = new Set(changes.map(({ lesson }) => lesson.selector.rule));
-  const newVotes = votes.filter((vote) => vote.id > last.lastVote && changedRules.has(vote.finding.rule));
+  const newVotes = votes.filter(
+    ({ id, finding }) => id > last.lastVote && (changedRules.has(finding.rule) || changedRules.has(undefined)),
+  );
   const behind = new Set(lessons.flatMap((lesson) => lesson.votes));
   const sources = votes.filter((vote) => behind.has(vote.id)).map((vote) => vote.repository);
   await transaction.query(

@@ -3,7 +3,13 @@ import fc from "fast-check";
 import type { Finding } from "../../src/core/finding.js";
 import { heuristicsAsYaml } from "../../src/core/heuristics/export.js";
 import { applyHeuristics, isCheckRunOnly } from "../../src/core/heuristics/heuristics.js";
-import { changesBetween, describeChange, heuristicsFor, type Lesson } from "../../src/core/heuristics/lessons.js";
+import {
+  changesBetween,
+  describeChange,
+  describeLesson,
+  heuristicsFor,
+  type Lesson,
+} from "../../src/core/heuristics/lessons.js";
 import { refine } from "../../src/core/heuristics/refine.js";
 import type { Vote } from "../../src/core/heuristics/votes.js";
 import { parseSettings } from "../../src/core/settings-file.js";
@@ -107,6 +113,24 @@ describe("exceptions", () => {
     expect(outcome(lessons, { confidence: 0.6 }, 1, lowered)).toBe("comment");
   });
 
+  test("where the weakest findings of three rules are noise, those of every rule go", () => {
+    const lowered = { ...defaultSettings, confidence: 0.1 };
+    const weak = (index: number, vote = down) => vote({ rule: `rule${index}`, confidence: 0.2 }, { threshold: 0.1 });
+    const votes = times(3, weak);
+    expect(outcome(learn(votes.slice(1)), { confidence: 0.2 }, 1, lowered)).toBe("comment");
+    expect(outcome(learn(votes), { confidence: 0.2 }, 1, lowered)).toBe("hidden");
+    expect(outcome(learn(votes), { confidence: 0.3 }, 1, lowered)).toBe("comment");
+    expect(outcome(learn(votes), { confidence: 0.2 }, 2, lowered)).toBe("comment");
+    expect(outcome(learn([...votes, weak(4, up)]), { confidence: 0.2 }, 1, lowered)).toBe("comment");
+    expect(learn(votes).map((lesson) => describeLesson(lesson, String))).toEqual([
+      "In this repository, all findings that have at most 20% confidence are not reported.",
+    ]);
+  });
+
+  test("👎s on the confident findings of many rules say nothing of another rule", () => {
+    expect(outcome(learn(times(20, (account) => down({ rule: `rule${account}` }, { account }))))).toBe("comment");
+  });
+
   test("it reaches other repositories once two repositories and two accounts agree", () => {
     expect(outcome(learn([down(check), down(check, { repository: 2 })]), check, 3)).toBe("comment");
     expect(outcome(learn([down(check), down(check, { account: 2 })]), check, 3)).toBe("comment");
@@ -129,6 +153,19 @@ describe("rules", () => {
     expect(outcome(learn(mixed.slice(0, 6)))).toBe("comment");
     expect(outcome(learn(mixed), {}, 2)).toBe("check run");
     expect(outcome(learn([...mixed, ...times(15, () => up())]))).toBe("comment");
+  });
+
+  test("only its weaker findings move, if the stronger ones are useful", () => {
+    const weaker = times(12, (index) => (index % 4 ? down : up)({ ...alike, confidence: 0.82 }, { account: index }));
+    const lessons = learn([...times(6, () => up({ confidence: 0.97 })), ...weaker]);
+    expect(outcome(lessons, { confidence: 0.97 })).toBe("comment");
+    expect(outcome(lessons, { confidence: 0.85 })).toBe("check run");
+  });
+
+  test("👎s on doubtful findings never move a rule's confident ones", () => {
+    const doubtful = (index: number) =>
+      (index % 3 ? down : up)({ ...alike, confidence: 0.5 }, { account: index, threshold: 0.3 });
+    expect(outcome(learn(times(30, doubtful)), { confidence: 0.97 })).toBe("comment");
   });
 
   test("a rule that is useful four times in five stays in comments", () => {

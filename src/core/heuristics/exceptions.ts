@@ -1,4 +1,4 @@
-/** Finds the narrowest exceptions that explain one rule's 👎s, and widens them as unlike cases agree. */
+/** Finds the narrowest exceptions that explain the 👎s, and widens them as unlike cases agree. */
 
 import { defaultSettings } from "../settings.js";
 import type { Selector } from "./entries.js";
@@ -14,6 +14,8 @@ interface Width {
   ceiling?: number;
   /** It could cover a whole kind of bug, so one account's word only moves confident findings to the check run. */
   isBroad?: boolean;
+  /** The 👎s that justify it lie within this much confidence of the strongest finding that it hides. */
+  edge?: number;
   around(finding: Traits): Selector[];
 }
 
@@ -37,10 +39,20 @@ const WIDTHS: Width[] = [
 /** Under this share of useful findings, hiding them all costs less than posting them all. */
 const BREAK_EVEN = COSTS.notUseful.comment / (COSTS.notUseful.comment + COSTS.useful.hidden);
 
-/** The 👎s that justify an exception lie within this much confidence of the strongest finding that it hides. */
-const EDGE = 0.25;
+/** Across rules, where each rule is one case. Above its ceiling, rules differ too much to speak for each other. */
+const FLOOR: Width = { cases: 3, ceiling: 0.35, edge: 0.1, around: () => [{}] };
 
-export function findExceptions(rule: string, votes: Vote[]): Lesson[] {
+/** Votes say little of findings whose confidence differs from theirs by more than this. */
+export const NEARBY = 0.25;
+
+/** The widest exceptions: where the weakest findings of several rules are noise, so are those of the others. */
+export function findFloors(votes: Vote[]): Lesson[] {
+  const floors = exceptionsFor({}, votes, FLOOR, (vote) => vote.finding.rule);
+  return floors.filter((floor) => !floors.some((other) => other !== floor && contains(other, floor)));
+}
+
+/** From one rule's votes. What a floor covers needs none. */
+export function findExceptions(rule: string, votes: Vote[], floors: Lesson[]): Lesson[] {
   const exceptions = new Set<Lesson>();
   /** By vote, the exceptions that explain it, the widest last. */
   const explaining = new Map<number, Lesson[]>();
@@ -60,16 +72,11 @@ export function findExceptions(rule: string, votes: Vote[]): Lesson[] {
       }
     }
   }
-  return [...exceptions];
+  return [...exceptions].filter((exception) => !floors.some((floor) => contains(floor, exception)));
 }
 
 /** One for each repository whose own votes suffice; and one for all, if several repositories and accounts agree. */
-function exceptionsFor(
-  selector: Lesson["selector"],
-  votes: Vote[],
-  width: Width,
-  caseOf: (vote: Vote) => unknown,
-): Lesson[] {
+function exceptionsFor(selector: Selector, votes: Vote[], width: Width, caseOf: (vote: Vote) => unknown): Lesson[] {
   const byRepository = groupBy(votes, (vote) => vote.repository);
   const reaches = byRepository.map((own) => ({ repository: own[0].repository as number | undefined, votes: [...own] }));
   if (selector.path === undefined && byRepository.length > 1) reaches.push({ repository: undefined, votes });
@@ -86,7 +93,7 @@ function exceptionsFor(
     const upTo = [...new Set(reached.filter(isThumbsDown).map(({ finding }) => reachOf(finding)))]
       .filter((top) => top <= (width.ceiling ?? 1))
       .sort((a, b) => b - a)
-      .find((top) => isJustified(between(top - EDGE, top)) && isJustified(between(0, top)));
+      .find((top) => isJustified(between(top - (width.edge ?? NEARBY), top)) && isJustified(between(0, top)));
     if (upTo === undefined) return [];
     const behind = between(0, upTo).filter(isThumbsDown);
     const isOneWord = countDistinct(behind, (vote) => vote.account) < 2;
@@ -102,8 +109,13 @@ function exceptionsFor(
 }
 
 /** A 👎 on a doubtful finding says nothing of stronger ones. */
-function reachOf({ confidence }: Traits): number {
-  return confidence > DOUBTFUL ? 1 : Math.ceil(confidence * 20) / 20;
+function reachOf(finding: Traits): number {
+  return finding.confidence > DOUBTFUL ? 1 : levelOf(finding);
+}
+
+/** Its confidence, rounded up to a twentieth. */
+export function levelOf({ confidence }: Traits): number {
+  return Math.ceil(confidence * 20) / 20;
 }
 
 function contains(wide: Lesson, narrow: Lesson): boolean {

@@ -5,7 +5,7 @@ import { selectorKey, selects, type Heuristics, type Traits } from "./heuristics
 import type { Vote } from "./votes.js";
 
 export type Lesson = {
-  selector: Selector & { rule: string };
+  selector: Selector;
   /** Absent when it holds for the whole installation. */
   repository?: number;
   votes: number[];
@@ -29,7 +29,7 @@ export function heuristicsFor(lessons: Lesson[], repository: number): Heuristics
 
 /** Whether it sets some of a rule's findings apart from the rest, as opposed to judging the rule or weighing them. */
 export function isException({ effect, selector }: Lesson): boolean {
-  return effect === "allow" || (effect === "demote" && Object.keys(selector).length > 1);
+  return effect === "allow" || (effect === "demote" && (selector.pattern ?? selector.path) !== undefined);
 }
 
 export function appliesTo(lesson: Lesson, subject: { repository: number; finding: Traits }): boolean {
@@ -77,7 +77,7 @@ export function describeLesson(lesson: Lesson, quote: (text: string) => string, 
     path && `lie in ${quote(path)}`,
     upTo !== undefined && `have at most ${Math.round(upTo * 100)}% confidence`,
   ].filter(Boolean);
-  const findings = `${quote(rule)} findings${traits.length > 0 ? ` that ${traits.join(" and ")}` : ""}`;
+  const findings = `${rule === undefined ? "all" : quote(rule)} findings${traits.length > 0 ? ` that ${traits.join(" and ")}` : ""}`;
   const reach = lesson.repository === undefined ? "In every repository" : `In ${place}`;
   switch (lesson.effect) {
     case "allow":

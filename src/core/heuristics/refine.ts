@@ -4,7 +4,7 @@
  */
 
 import type { Selector } from "./entries.js";
-import { findExceptions } from "./exceptions.js";
+import { findExceptions, findFloors, levelOf, NEARBY } from "./exceptions.js";
 import { selectorKey, type Traits } from "./heuristics.js";
 import { changesBetween, type Lesson } from "./lessons.js";
 import { disagreement, Replay } from "./replay.js";
@@ -26,7 +26,9 @@ import {
 export function refine(current: Lesson[], votes: Vote[]): Lesson[] | undefined {
   const standing = new Set(votes.map((vote) => vote.id));
   const supported = current.filter((lesson) => lesson.votes.every((id) => standing.has(id)));
-  const proposed = groupBy(votes, (vote) => vote.finding.rule).flatMap((own) => lessonsFor(own[0].finding.rule, own));
+  const floors = findFloors(votes);
+  const byRule = groupBy(votes, (vote) => vote.finding.rule);
+  const proposed = [...floors, ...byRule.flatMap((own) => lessonsFor(own[0].finding.rule, own, floors))];
   const isBetter = disagreement(proposed, votes) < disagreement(supported, votes) - 1e-9;
   const next = isBetter ? proposed : supported;
   return supported.length < current.length || changesBetween(current, next, votes).length > 0 ? next : undefined;
@@ -44,23 +46,27 @@ const MOST_NOT_USEFUL = 0.25;
 /** Votes on posted findings say little about far weaker ones, so they lift only those just under the threshold. */
 const MOST_ODDS = { rule: 1.5, like: 2 };
 
-function lessonsFor(rule: string, votes: Vote[]): Lesson[] {
-  const lessons = findExceptions(rule, votes);
+function lessonsFor(rule: string, votes: Vote[], floors: Lesson[]): Lesson[] {
+  const lessons = findExceptions(rule, votes, floors);
   const replay = new Replay(votes);
-  for (const exception of lessons) replay.add(exception);
-  const adopt = (lesson: Lesson | undefined): boolean => {
-    if (!lesson || replay.gainFrom(lesson) <= 0) return false;
-    replay.add(lesson);
-    lessons.push(lesson);
-    return true;
+  for (const exception of [...floors, ...lessons]) replay.add(exception);
+  /** Takes the first of those that gain most, if any gains at all. */
+  const adopt = (...choices: (Lesson | undefined)[]): Lesson | undefined => {
+    const gains = choices.map((choice) => (choice ? replay.gainFrom(choice) : 0));
+    const best = choices.find((_, index) => gains[index]! > 0 && gains[index] === Math.max(...gains));
+    if (!best) return undefined;
+    replay.add(best);
+    lessons.push(best);
+    return best;
   };
 
   // Each exception still counts once against its rule: a rule that needs a new one for every 👎 is a poor rule.
   const unexplained = votes.filter((vote) => !replay.isForeseen(vote));
   const lately = unexplained.filter((vote) => replay.recent.has(vote));
-  if (adopt(demotion(rule, seconded(lately)))) return lessons;
+  const everywhere = adopt(...demotions(rule, seconded(lately)));
+  if (everywhere && everywhere.selector.upTo === undefined) return lessons;
   // What one account thinks of a rule holds where that account said so.
-  for (const own of groupBy(lately, (vote) => vote.repository)) adopt(demotion(rule, own, own[0].repository));
+  for (const own of groupBy(lately, (vote) => vote.repository)) adopt(...demotions(rule, own, own[0].repository));
 
   adopt(weight({ rule }, seconded(unexplained), PRIOR_VOTES.rule, MOST_ODDS.rule));
   for (const alike of groupBy(unexplained, (vote) => selectorKey(likeOf(vote.finding)))) {
@@ -70,13 +76,21 @@ function lessonsFor(rule: string, votes: Vote[]): Lesson[] {
   return lessons;
 }
 
-function demotion(rule: string, votes: Vote[], repository?: number): Lesson | undefined {
-  if (!hasQuorum(votes) || 1 - usefulShare(votes, PRIOR_VOTES.rule) <= MOST_NOT_USEFUL) return undefined;
-  return { effect: "demote", selector: { rule }, repository, votes: votes.map((vote) => vote.id) };
+/** The rule as a whole, or its findings up to each level at which they are too often not useful. The widest first. */
+function demotions(rule: string, votes: Vote[], repository?: number): Lesson[] {
+  const levels = new Set([1, ...votes.filter(isThumbsDown).map(({ finding }) => levelOf(finding))]);
+  return [...levels]
+    .sort((a, b) => b - a)
+    .flatMap((upTo): Lesson[] => {
+      const near = votes.filter(({ finding }) => finding.confidence <= upTo && finding.confidence > upTo - NEARBY);
+      if (!hasQuorum(near) || 1 - usefulShare(near, PRIOR_VOTES.rule) <= MOST_NOT_USEFUL) return [];
+      const selector = upTo < 1 ? { rule, upTo } : { rule };
+      return [{ effect: "demote", selector, repository, votes: near.map((vote) => vote.id) }];
+    });
 }
 
 function weight(
-  selector: Lesson["selector"],
+  selector: Selector,
   votes: Vote[],
   priorVotes: number,
   mostOdds: number,

@@ -24,8 +24,9 @@ export function disagreement(lessons: Lesson[], votes: Vote[]): number {
   return sum(
     groupBy(votes, (vote) => vote.finding.rule),
     (ruleVotes) => {
+      const { rule } = ruleVotes[0].finding;
       const replay = new Replay(ruleVotes);
-      for (const lesson of lessons) if (lesson.selector.rule === ruleVotes[0].finding.rule) replay.add(lesson);
+      for (const lesson of lessons) if ((lesson.selector.rule ?? rule) === rule) replay.add(lesson);
       return replay.disagreement();
     },
   );
