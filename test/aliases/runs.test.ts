@@ -29,3 +29,12 @@ if (compiler)
     expect(counts.must).toBeGreaterThan(5);
     expect(counts.no).toBeGreaterThan(30);
   });
+
+test("the order of the two pointers does not matter", () => {
+  for (const program of fc.sample(programs, { seed: 7, numRuns: 5 })) {
+    const question = { file: open(program.replace(/PROBE.*/g, ";")), headers: [], line: program.split("\n").length };
+    expect(aliasVerdict({ ...question, pointers: ["p", "x->data"] })).toBe(
+      aliasVerdict({ ...question, pointers: ["x->data", "p"] }),
+    );
+  }
+});
