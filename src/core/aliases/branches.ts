@@ -1,7 +1,7 @@
 /** Splits a path at a test. Each side remembers the outcome, so the same test goes the same way again. */
 
 import { isComparison, isEquality, isJunction, isUnary, withoutHints } from "../syntax/forms.js";
-import type { Binary, Expression } from "../syntax/tree.js";
+import { type Binary, type Expression, isSame } from "../syntax/tree.js";
 import { callUnknown } from "./calls.js";
 import { evaluate } from "./expressions.js";
 import type { Frame } from "./frame.js";
@@ -56,7 +56,9 @@ function compare(frame: Frame, comparison: Binary, path: Path): Sides {
   else if (first === 0) equal = swapped(splitOn(frame, right, other, path, comparison));
   else {
     if (!path.ended) frame.run.observer.compare?.(comparison, one, other, path);
-    const known = first === undefined || second === undefined ? undefined : first === second;
+    // A copy equals its original, unless it is NaN.
+    const isCopy = one.key === other.key && !isSame(left, right) && frame.scope.typeOf(left)?.kind !== "float";
+    const known = isCopy || (first === undefined || second === undefined ? undefined : first === second);
     equal = divide(frame, equalityKey(one, other), known, path);
   }
   return operator === "==" ? equal : swapped(equal);

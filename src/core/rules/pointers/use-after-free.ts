@@ -34,6 +34,7 @@ export const useAfterFree: Rule = {
       "void f(struct set *p, int n) { free(p); p = malloc(struct_size(p, items, n)); }",
       "void f(char *p) { int done = 0; do { if (next()) { free(p); done = 1; fail(&n); n--; } } while (!done); if (n >= 0) *p = 0; }",
       'void f(char *p) { free(p); EXPECT_DEATH(*p = 0, "use after free"); }',
+      "void f(char *p) { char *q = p; while (taken(q)) { if (q != p) free(q); q = rename_copy(p); } }",
       "void f(char *p) { free(p); p = malloc(8); if (p) *p = 0; }",
       "void f(char *p, int own) { if (own) free(p); if (!own) puts(p); }",
       "void f(struct conn *c) { if (is_done(c)) free(c); if (is_open()) c->size = 0; }",
