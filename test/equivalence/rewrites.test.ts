@@ -69,6 +69,11 @@ test.each([
   expect(said(body, noSolver)).toEqual(expected);
 });
 
+test("shows no made-up value for a constant that is not known", () => {
+  const { old, now } = questionOf("void f(int a) { if (a «>|>=» 0) act(a, SIZE); }");
+  expect([...rewritesOf(old.file, now.file).values()]).toMatchObject([{ new: "calls act(0, …)" }]);
+});
+
 test("the solver finds an input that trials do not", async () => {
   expect(await withSolver((solver) => said("if (a + 77 «>|>=» 100000) act(1);", solver))).toEqual(["a == 99923"]);
 });
@@ -78,6 +83,7 @@ test.each([
   "if («p->len == 0|is_empty(p)») act(1);",
   "if («p->old|p->max») act(1);",
   "if («p && |»p->len) act(1);",
+  "if («p && |»is_open(p)) act(1);",
   "«if (!p) return 0; return any(p) > 0;|if (p == NULL || n > n) return 0; return some(p) > 0;»",
   "if («p && |»a) list_free(p);",
   "if («p->len|a») act(1);",

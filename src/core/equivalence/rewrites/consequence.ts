@@ -31,7 +31,16 @@ export function consequenceIn(
 /** It must show in the steps, and also in all the calls, of which some may have moved into a condition. */
 function inCalls(trial: Trial, outcomes: Both<Outcome>, inSteps: Both<Term[]>): Difference | undefined {
   const all = both((at) => callsIn(trial.apply(outcomes[at].world)).calls.filter(doesSomething));
-  const applied = both((at) => inSteps[at].map((call) => trial.apply(call)).filter(doesSomething));
+  // What the trial made up for an unknown value is neither shown nor compared.
+  const known = (term: Term): Term =>
+    sourcesOf([term]).some(isUnknown) ? term.terms.unknown(term.sort, "") : trial.apply(term);
+  const applied = both((at) =>
+    inSteps[at]
+      .filter((call) => doesSomething(trial.apply(call)))
+      .map(({ terms, name, args: [world, ...args] }) =>
+        terms.make("call", "world", [world!, ...args.map(known)], name),
+      ),
+  );
   return differenceInCalls(trial, ...all, () => false) && differenceInCalls(trial, ...applied, () => false);
 }
 

@@ -133,8 +133,12 @@ export class WitnessSearch {
    * be the other under a new name. One parameter in place of another is neither renamed nor unrelated.
    */
   private isFair(path: Term[]): boolean {
-    if (sourcesOf(this.ownAtoms(path).flat()).some(isUnknown)) return false;
+    const decisive = sourcesOf(this.ownAtoms(path).flat());
+    if (decisive.some(isUnknown)) return false;
     const sources = both((at) => sourcesOf([...this.tested[at]]));
+    // In `p && is_open(p)`, the call may well make the same test.
+    const passed = sourcesOf(sources.flat().flatMap(({ operator, args }) => (operator === "unknown" ? args : [])));
+    if (decisive.some((term) => passed.includes(term))) return false;
     const own = both((at) => sources[at].filter((term) => !sources[1 - at]!.includes(term)));
     const readsMore = own.map((terms) => terms.some(({ operator }) => operator !== "input"));
     const areUnrelated = own.every(({ length }, at) => length > 0 && length === sources[at]!.length);
