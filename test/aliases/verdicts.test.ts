@@ -1,6 +1,8 @@
 import { describe, expect, test } from "@jest/globals";
 import { aliasVerdict } from "../../src/core/aliases/query.js";
 import { open } from "../core/engine.js";
+// Its test needs a compiler, and a suite of its own would be empty without one.
+import "./runs.js";
 
 const PRELUDE = `struct node { int value; int *data; struct node *next; };
 union either { int *one; int *other; };

@@ -57,7 +57,7 @@ const inverted = "Here success is taken for failure, and failure for success.";
 
 function departuresOf({ test, fails }: ResultTest): Departure[] {
   const departures: Departure[] = [];
-  if (test === "== 0" || test === "!= 0")
+  if (fails && test === "== 0")
     departures.push({
       usual: isSentinelTest,
       against: (other) => !isSentinelTest(other),

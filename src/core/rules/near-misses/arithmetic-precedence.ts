@@ -9,7 +9,7 @@ export const arithmeticPrecedence: Rule = {
   why: "`/` and `%` bind tighter than `+` and `-`, so `n + 7 / 8` adds nothing and `a-b % 2` takes the remainder of `b` alone.",
   evidence: "near miss",
   examples: {
-    flagged: ["i < bits + 7 / 8", "(argc-first % 2) == 1"],
+    flagged: ["i < bits + 7 / 8", "(argc-first % 2) == 1", "bpp >= 1.5 * bits - 1 / 16"],
     clean: ["i < (bits + 7) / 8", "i < bits + 8 / 4", "a - b % 2 == 1", "x < a + 1.0 / 8"],
   },
   checkPart(part, { scope }) {
@@ -18,6 +18,9 @@ export const arithmeticPrecedence: Rule = {
     const [dividend, divisor] = [scope.valueOf(right.left), scope.valueOf(right.right)];
     const isZero = right.operator === "/" && right.left.kind === "number" && dividend! > 0n && dividend! < divisor!;
     if (!isZero && (isSpaced(part) || !isSpaced(right))) return undefined;
+    // Only `n + 7 / 8` is surely an attempt to round up; `1 / 16` may have been meant as a fraction.
+    if (isZero && (part.operator === "-" || dividend! + 1n !== divisor || dividend === 1n))
+      return { at: right, confidence: 0.92, headline: `${quote(right)} divides integers, so it is 0.` };
     const meant = quote(`${outerTextOf(left)} ${part.operator} ${outerTextOf(right.left)}`);
     return {
       at: part,

@@ -44,9 +44,11 @@ export const macroPrecedence: Rule = {
     // `!(a == 0)` and `!a == 0` agree.
     const isHarmless =
       parent.operator === "!" && isTest(body) && !isJunction(body) && /^[!=]= 0$/.test(textOf(body).slice(-4));
+    // So do `a && (b ? 1 : 0)` and `(a && b) ? 1 : 0`.
+    const isTruth = isRight && isJunction(parent) && parent.operator === "&&" && /\? ?1 ?: ?0$/.test(textOf(body));
     return {
       at: parent,
-      confidence: isHarmless ? 0.3 : 0.92,
+      confidence: isHarmless || isTruth ? 0.3 : 0.92,
       headline: `${quote(name)} has no parentheses around its body, so \`${parent.operator}\` applies to a part of it only.`,
       consequence: `It expands to ${quote(outerTextOf(body))}; put that in parentheses where the macro is defined.`,
     };

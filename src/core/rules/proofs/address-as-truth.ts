@@ -28,7 +28,8 @@ export const addressAsTruth: Rule = {
     const subject = isNullTest ? comparison.subject : part;
     if (subject.kind !== "name" && subject.kind !== "member" && !isUnary(subject, "&")) return undefined;
     const what = isNullTest || site.isTested(part) ? neverNull(subject, site) : undefined;
-    if (!what) return undefined;
+    // A macro named like a hint may take an address, as `static_branch_unlikely(&key)` does.
+    if (!what || !site.body || site.parentOf(part)?.kind === "call") return undefined;
     const parent = site.parentOf(site.parentOf(part)?.kind === "unary" ? site.parentOf(part)! : part);
     return {
       at: part,

@@ -38,9 +38,14 @@ export const identicalBranches: Rule = {
     const start = site.root.first - site.root.parens;
     const endsChain =
       tokens.is(site.condition.keyword - 1, "else") || tokens.is(start - (tokens.is(start - 1, "(") ? 2 : 1), ":");
+    // A row of `?:` on one flag is a table, in which some pairs happen to agree.
+    const uses = site.body
+      ?.mentionsOf(tokens.word(site.root.last))
+      .filter((token) => tokens.kind(token + 1) === T.Question);
+    const isInTable = one[0] === one[1] && (uses?.length ?? 0) > 3;
     return {
       at: site.root,
-      confidence: hasRemark || endsChain || !site.body ? 0.5 : 0.82,
+      confidence: hasRemark || endsChain || isInTable || !site.body ? 0.5 : 0.82,
       headline: `Both branches are the same, so ${quote(site.root)} makes no difference.`,
     };
   },

@@ -1,8 +1,8 @@
-import { leaves } from "../../flow/branches.js";
+import { leaves, statementsOf } from "../../flow/branches.js";
 import { lastStoreTo } from "../../flow/facts.js";
 import type { Site } from "../../judging/site.js";
 import { isBinary, isComparison, isEquality, isLiteral, isUnary, isZero, orient } from "../../syntax/forms.js";
-import { consequencesOf, leavesOf, zeroTestOf } from "../../syntax/tests.js";
+import { accessesBy, consequencesOf, leavesOf, zeroTestOf } from "../../syntax/tests.js";
 import { T } from "../../syntax/token-kinds.js";
 import { type Expression, isSame, type Name, textOf } from "../../syntax/tree.js";
 import { quote, type Report, type Rule } from "../rule.js";
@@ -27,6 +27,7 @@ export const pointerForValue: Rule = {
       "void f(char *s) { while (s) { s++; s = strchr(s, ','); } }",
       "void f(char *s) { char *end; strtol(s, &end, 10); if (!end || *end) return; }",
       "void f(char *s) { char *end = s + span(s); if (!next(&end) || !end) return; }",
+      "void f(struct op *op) { while (op) { if (!op->name) break; op++; } }",
     ],
   },
   checkPart(part, site) {
@@ -106,9 +107,13 @@ function onlyStepped(pointer: Name, site: Site): Report | undefined {
   const others = consequencesOf({ test: root, truth: true }).filter(
     (outcome) => zeroTestOf(outcome)?.subject !== pointer,
   );
-  const endsAnyway = others.some(
-    ({ test }) => !(isComparison(test) && test.left.kind === "call") && test.kind !== "call",
-  );
+  const [first] = statementsOf(statement!.children[0]);
+  const inner = first?.kind === "if" ? body!.expressionOf(first) : undefined;
+  const read = inner && zeroTestOf({ test: inner, truth: true })?.subject;
+  const testsElement = read !== undefined && accessesBy(read).some((access) => isSame(access.pointer, pointer));
+  const endsAnyway =
+    testsElement ||
+    others.some(({ test }) => !(isComparison(test) && test.left.kind === "call") && test.kind !== "call");
   return {
     at: pointer,
     confidence: endsAnyway ? 0.3 : 0.84,
