@@ -83,6 +83,7 @@ test.each([
   "if («p->len == 0|is_empty(p)») act(1);",
   "if («p->old|p->max») act(1);",
   "if («p && |»p->len) act(1);",
+  "if (n) { «if (a) return 0; if (b) return 0;¦if (a || b) { act(1); return 0; }» } act(1); return 1;",
   "if («p && |»is_open(p)) act(1);",
   "«if (!p) return 0; return any(p) > 0;|if (p == NULL || n > n) return 0; return some(p) > 0;»",
   "if («p && |»a) list_free(p);",
@@ -100,6 +101,10 @@ test.each([
 });
 
 test.each([
+  [
+    "flags that are numbered anew",
+    "#define «ADDED 8|WAS_ADDED 2»\nvoid f(int flags) { if (flags & «ADDED|WAS_ADDED») act(); }",
+  ],
   ["a field that is gone", "struct s { int on«, old|»; }; void f(struct s *p) { if (p->on« && p->old|») act(); }"],
   [
     "a test that moved to the caller",

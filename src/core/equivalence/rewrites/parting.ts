@@ -36,8 +36,7 @@ export function partingIn(
   const happened = both((at) => traces[at].events.filter(({ guard }) => trial.apply(guard) === guard.terms.true));
   const isPaired = region[0].conditions.length === region[1].conditions.length;
   const markOf = (event: Event, at: 0 | 1): string | undefined => {
-    if (event.kind === "step")
-      return event.text === entering || traces.every(({ steps }) => steps.has(event.text)) ? event.text : undefined;
+    if (event.kind === "step") return event.text === entering || isShared(event.text, traces) ? event.text : undefined;
     if (event.kind !== "test" || !isPaired) return undefined;
     const position = region[at].conditions.indexOf(event.condition);
     return region.every(({ conditions }) => isValue(conditions[position]!))
@@ -84,14 +83,37 @@ export function partingIn(
     )
   )
     return undefined;
+  if (isRenumbered([old, now], traces)) return undefined;
   const calls = both((at) => happened[at].filter((event) => event.kind === "call"));
-  const areShared = calls.flat().every(({ step }) => traces.every(({ steps }) => steps.has(step)));
+  const areShared = calls.flat().every(({ step }) => isShared(step, traces));
   return {
     condition,
     when: describe(trial, distinct([...now.values(), ...old.values()])),
     truths: tests.flat().map(({ value }) => isTrue(value)),
     calls: areShared ? both((at) => calls[at].map(({ made }) => made)) : undefined,
   };
+}
+
+/** A statement that only one version's region holds was added there or removed, even if both have its like further on. */
+function isShared(step: string, [old, now]: Both<Trace>): boolean {
+  const isInBoth = old.steps.has(step) && now.steps.has(step);
+  return isInBoth && (step.startsWith("return ") || old.ownSteps.has(step) === now.ownSteps.has(step));
+}
+
+/** One constant in place of another is a new numbering, if either version lacks the other's. */
+function isRenumbered(operands: Both<Map<string, Operand>>, traces: Both<Trace>): boolean {
+  const own = both((at) =>
+    [...operands[at]].flatMap(([name, operand]) =>
+      isNamedConstant(operand) && !operands[1 - at]!.has(name) ? name : [],
+    ),
+  );
+  const isLacking = (at: 0 | 1): boolean =>
+    own[at].some((name) => traces[1 - at]!.scope.names.definitionsOf(unqualified(name)).length === 0);
+  return own.every(({ length }) => length > 0) && (isLacking(0) || isLacking(1));
+}
+
+function isNamedConstant({ expression }: Operand): boolean {
+  return expression.kind === "sizeof" || (expression.kind === "name" && isConstantName(unqualified(expression.name)));
 }
 
 /** Whether it uses a field or a global that the other version does not have, so that it is no input of both. */
@@ -146,8 +168,6 @@ function nameOf(expression: Expression): string {
 }
 
 function describe(trial: Trial, operands: Operand[]): string {
-  const isNamedConstant = ({ expression }: Operand): boolean =>
-    expression.kind === "sizeof" || (expression.kind === "name" && isConstantName(unqualified(expression.name)));
   const constants = operands.filter(isNamedConstant);
   const facts = operands.flatMap((operand) => {
     const { expression, value } = operand;
