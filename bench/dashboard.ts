@@ -18,6 +18,8 @@ const options = new Command("bench:dashboard")
   .opts<{ findings: number; requests: number; backEnds: BackEnd[] }>();
 
 const repositoryCount = 20;
+/** Each sets off a refinement and an audit of every repository, which the next has to wait for. */
+const voteCount = 3;
 const pages = {
   "Overview, 30 days": "overview",
   "Overview, 52 weeks": "overview?range=year",
@@ -46,10 +48,14 @@ async function measure(deployment: Deployment): Promise<Row[]> {
   await fill(deployment);
   const visitor = await signIn({ app: server, github }, "maintainer");
 
-  async function time(name: string, request: (count: number) => Promise<{ status: number }>): Promise<Row> {
+  async function time(
+    name: string,
+    request: (count: number) => Promise<{ status: number }>,
+    requests = options.requests,
+  ): Promise<Row> {
     const times: number[] = [];
     let cpuSeconds = 0;
-    while (times.length < options.requests) {
+    while (times.length < requests) {
       await drained(server, 1);
       cpuSeconds -= (await server.metrics())("process_cpu_seconds_total");
       const startedAt = performance.now();
@@ -70,7 +76,7 @@ async function measure(deployment: Deployment): Promise<Row[]> {
     const answer = await visitor.post(`/acme/findings/${count + 1}/vote`, fields);
     return answer.location ? visitor.get(answer.location) : answer;
   };
-  return [...rows, await time("A vote, and the list after it", vote)];
+  return [...rows, await time(`A vote and the list after it, ${voteCount} times`, vote, voteCount)];
 }
 
 async function fill({ github, server, directory, postgres }: Deployment): Promise<void> {

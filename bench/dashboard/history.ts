@@ -48,6 +48,10 @@ export async function writeHistory(database: Database, history: History): Promis
     await database.query("ANALYZE");
     await refineGenerations(database, installationId, new Date());
   }
+  // Each comment was folded when it was voted down.
+  await database.query(`
+    UPDATE findings SET fold_note = 'Marked as not useful.'
+    WHERE pull_number IS NOT NULL AND id IN (SELECT finding_id FROM votes WHERE account_id IS NOT NULL AND NOT useful)`);
   await database.query("VACUUM (ANALYZE)");
 }
 
