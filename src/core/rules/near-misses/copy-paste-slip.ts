@@ -60,8 +60,6 @@ interface Slip {
   expected: string;
   /** How many other names were changed in that way. */
   changed: number;
-  /** Literals that differ. */
-  otherChanges: number;
 }
 
 /** The one name in `copy` that keeps a word which is otherwise swapped for its counterpart throughout. */
@@ -73,14 +71,12 @@ function slipIn(tokens: Tokens, model: Stretch, copy: Stretch): Slip | undefined
   const swaps: [string, string][] = [];
   const kept: number[] = [];
   const renamed: [string, string][] = [];
-  let otherChanges = 0;
   for (let at = 0; at <= length; at++) {
     const [old, now] = [tokens.word(model.first + at), tokens.word(copy.first + at)];
     const isName = tokens.kind(copy.first + at) === T.Name;
     const swap = old === now || !isName ? undefined : swappedWord(old, now);
     if (swap && areCounterparts(...swap) && !/^[A-Z_\d]{3,}$/.test(now)) swaps.push(swap);
-    else if (old !== now && isName) renamed.push([old, now]);
-    else if (old !== now) otherChanges++;
+    else if (old !== now) renamed.push([old, now]);
     else if (isName) kept.push(copy.first + at);
   }
   const [from, to] = (swaps[0] ?? []).map((word) => word.toLowerCase());
@@ -95,7 +91,7 @@ function slipIn(tokens: Tokens, model: Stretch, copy: Stretch): Slip | undefined
     .join("");
   // A model that has both names already pairs them on purpose.
   for (let at = model.first; at <= model.last; at++) if (tokens.is(at, expected)) return undefined;
-  return { token, expected, changed: swaps.length, otherChanges };
+  return { token, expected, changed: swaps.length };
 }
 
 function amongOperands(model: Expression, copy: Expression, operands: Expression[], site: Site): Report | undefined {
@@ -118,8 +114,7 @@ function amongOperands(model: Expression, copy: Expression, operands: Expression
   return reportOf(
     slip,
     site,
-    (isMatched || (slip.changed > 1 && isComparison(copy) && tokens.kind(slip.token + 1) !== T.Member)) &&
-      slip.otherChanges === 0
+    isMatched || (slip.changed > 1 && isComparison(copy) && tokens.kind(slip.token + 1) !== T.Member)
       ? third
         ? 0.92
         : 0.85
@@ -159,6 +154,7 @@ function exists({ token, expected }: Slip, { scope, body, condition }: Site): bo
   )
     return true;
   const isField = condition.tokens.kind(token - 1) === T.Member;
+  if (!isField && body?.localsAt(condition.tokens.word(token), token).length) return false;
   return (isField ? scope.names.membersNamed(expected) : scope.names.definitionsOf(expected)).length > 0;
 }
 

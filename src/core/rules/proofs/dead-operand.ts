@@ -1,7 +1,8 @@
 import { canHoldTogether } from "../../meaning/logic.js";
 import { isJunction } from "../../syntax/forms.js";
-import { relationOf } from "../../syntax/tests.js";
+import { type Relation, relationOf } from "../../syntax/tests.js";
 import { isSame } from "../../syntax/tree.js";
+import { swappedWord } from "../../syntax/words.js";
 import { quote, type Rule } from "../rule.js";
 
 export const deadOperand: Rule = {
@@ -10,7 +11,7 @@ export const deadOperand: Rule = {
   why: "Another test already covers it, which often means that an operator is the wrong way round.",
   evidence: "proof",
   examples: {
-    flagged: ["kind != AUTH || kind == HELLO"],
+    flagged: ["kind != AUTH || kind == HELLO", "irq <= FIRST_IRQ && irq <= LAST_IRQ"],
     clean: ["n < MAX_A && n < MAX_B", "c && c != '\\n'", "!a || (a && b)", "c && c == 'x'", "n > 0 && n > 4"],
   },
   check(site) {
@@ -28,6 +29,13 @@ export const deadOperand: Rule = {
             operands.indexOf(cover.first < dead.first ? dead : cover) + 1,
           );
           if (!isJunction(dead) && !isSame(covering!.subject, covered!.subject)) continue;
+          if (isOneSided(covering!, covered!))
+            return {
+              at: junction,
+              confidence: 0.9,
+              headline: "Both ends of this range are tested from the same side.",
+              consequence: `One of ${quote(cover)} and ${quote(dead)} is the wrong way round.`,
+            };
           const outcomes = range.map((test) => ({ test, truth: test === dead ? !truth : truth }));
           if (range.length > 2 || canHoldTogether(site.scope, outcomes, isMixed ? "distinct" : "free")) continue;
           // `c != 0 && c == 'x'` and `n > 0 && n > 4` are cautious, not wrong.
@@ -48,3 +56,10 @@ export const deadOperand: Rule = {
     return undefined;
   },
 };
+
+/** `n <= FIRST_IRQ && n <= LAST_IRQ`, whatever their values. */
+function isOneSided(low: Relation, high: Relation): boolean {
+  if (low.bound?.kind !== "name" || high.bound?.kind !== "name" || !isSame(low.subject, high.subject)) return false;
+  if (!/^[<>]/.test(low.operator) || low.operator[0] !== high.operator[0]) return false;
+  return /^(?:MIN,MAX|FIRST,LAST)$/.test(swappedWord(low.bound.name, high.bound.name)?.join() ?? "");
+}

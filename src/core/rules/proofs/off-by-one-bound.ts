@@ -162,7 +162,7 @@ function reach(array: Expression, { limit, isInclusive }: Bound, { scope, condit
   const isCount =
     stem.length > 2 &&
     new RegExp(
-      `^(?:(?:n|nr|nb|num)${stem.replace(/\W/g, "")}(?:e?s)?|${stem.replace(/\W/g, "")}(?:e?s)?(?:num|nr|count|cnt))$`,
+      `^(?:(?:n|nr|nb|num)${stem.replace(/\W/g, "")}e?s|${stem.replace(/\W/g, "")}(?:e?s)?(?:num|nr|count|cnt))$`,
     ).test(count!);
   return isCount && !looksConstant(limit) ? (condition.kind === "if" ? 0.82 : 0.6) : 0;
 }

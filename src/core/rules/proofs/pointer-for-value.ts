@@ -1,8 +1,8 @@
-import { leaves, statementsOf } from "../../flow/branches.js";
+import { leaves } from "../../flow/branches.js";
 import { lastStoreTo } from "../../flow/facts.js";
 import type { Site } from "../../judging/site.js";
 import { isBinary, isComparison, isEquality, isLiteral, isUnary, isZero, orient } from "../../syntax/forms.js";
-import { accessesBy, consequencesOf, leavesOf, zeroTestOf } from "../../syntax/tests.js";
+import { consequencesOf, leavesOf, zeroTestOf } from "../../syntax/tests.js";
 import { T } from "../../syntax/token-kinds.js";
 import { type Expression, isSame, type Name, textOf } from "../../syntax/tree.js";
 import { quote, type Report, type Rule } from "../rule.js";
@@ -107,13 +107,10 @@ function onlyStepped(pointer: Name, site: Site): Report | undefined {
   const others = consequencesOf({ test: root, truth: true }).filter(
     (outcome) => zeroTestOf(outcome)?.subject !== pointer,
   );
-  const [first] = statementsOf(statement!.children[0]);
-  const inner = first?.kind === "if" ? body!.expressionOf(first) : undefined;
-  const read = inner && zeroTestOf({ test: inner, truth: true })?.subject;
-  const testsElement = read !== undefined && accessesBy(read).some((access) => isSame(access.pointer, pointer));
+  let breaks = false;
+  for (let token = root.last; token <= statement!.last; token++) breaks ||= tokens.kind(token) === T.Break;
   const endsAnyway =
-    testsElement ||
-    others.some(({ test }) => !(isComparison(test) && test.left.kind === "call") && test.kind !== "call");
+    breaks || others.some(({ test }) => !(isComparison(test) && test.left.kind === "call") && test.kind !== "call");
   return {
     at: pointer,
     confidence: endsAnyway ? 0.3 : 0.84,

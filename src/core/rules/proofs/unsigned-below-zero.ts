@@ -15,7 +15,7 @@ export const unsignedBelowZero: Rule = {
     flagged: [
       "size_t n = read(fd, b, 4);\nif (n < 0) return;",
       "unsigned i;\nfor (i = 9; i >= 0; i--) act(i);",
-      "size_t have = get(), want = get();\nif (have - want <= 0) act();",
+      "size_t have = get(), want = get();\nif (have - want < 0) act();",
     ],
     clean: [
       "size_t n = get();\nif (n < 0 || n > MAX) return;",
@@ -35,7 +35,7 @@ export const unsignedBelowZero: Rule = {
       const [one, other] = [subject.left, subject.right].map(outerTextOf);
       return {
         at: part,
-        confidence: subject.right.kind === "number" || operator === ">" ? 0.55 : 0.8,
+        confidence: 0.55,
         headline: `${quote(subject)} is unsigned, so it wraps round when ${quote(subject.right)} is the larger.`,
         consequence: `This is the same as ${quote(`${one} ${operator === ">" ? "!=" : "=="} ${other}`)}.`,
         ...(subject.left.kind !== "binary" && { fix: `${one} ${operator} ${other}` }),

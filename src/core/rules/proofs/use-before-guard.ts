@@ -109,7 +109,11 @@ function lateBound(use: Expression, guard: Expression, truth: boolean, site: Sit
     if (!reachesEdge || operator === "<=") continue;
     const isBounded = guardsOn(site, subject, true).length > 0;
     const confidence =
-      !isLoop || isBounded ? 0.35 : operator === ">=" || isPastElements(read, limit, use, site) ? 0.86 : 0.5;
+      !isLoop || isBounded
+        ? 0.35
+        : (operator === ">=" && read.kind === "index") || isPastElements(read, limit, use, site)
+          ? 0.86
+          : 0.5;
     return { subject, read, confidence, consequence: "On the last pass that read is out of range." };
   }
   return undefined;

@@ -1,5 +1,5 @@
-import { handlesFailure } from "../../flow/branches.js";
-import { sourceOf } from "../../flow/facts.js";
+import { handlesFailure, statementsOf } from "../../flow/branches.js";
+import { sourceOf, storeOf } from "../../flow/facts.js";
 import type { Site } from "../../judging/site.js";
 import { ownTallies } from "../../knowledge/conventions.js";
 import { Key } from "../../knowledge/keys.js";
@@ -148,11 +148,9 @@ function misreading(call: Call, relation: Relation, outcome: Outcome, site: Site
       !(operator === "==" && handlesFailure(call.tokens, site.condition.last + 2))
     )
       return undefined;
-    const consequence = isEquality
-      ? "A failure passes this test as a success."
-      : "Descriptor 0 is taken for a failure, and leaks.";
+    const consequence = isEquality ? "A failure passes this test as a success." : "This test takes it for a failure.";
     return {
-      confidence: isEquality ? 0.94 : 0.8,
+      confidence: isEquality ? 0.94 : 0.55,
       headline: `${called} returns -1 on failure, and 0 is a valid descriptor.`,
       consequence,
     };
@@ -196,9 +194,17 @@ function misreading(call: Call, relation: Relation, outcome: Outcome, site: Site
     (operator === ">" || operator === "<=")
   )
     return {
-      confidence: 0.82,
+      // Cutting the result down to the size gives the same either way.
+      confidence: isClamped(relation.subject, site) ? 0.5 : 0.82,
       headline: `${called} has already cut the text short when its result equals ${quote(args[1])}.`,
       consequence: "The result leaves out the final NUL.",
     };
   return undefined;
+}
+
+function isClamped(result: Expression, { body, statement }: Site): boolean {
+  return statementsOf(statement?.children[0]).some((each) => {
+    const store = storeOf(body!, each);
+    return store !== undefined && isSame(store.target, result) && store.value.kind !== "call";
+  });
 }
