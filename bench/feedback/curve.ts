@@ -9,7 +9,7 @@ export function curveOf(simulations: Simulation[]): Point[] {
   return CHECKPOINTS.map((votes, index) => {
     const totals = methods.map((method) => {
       const total = (kind: keyof Posted): number => sum(simulations, ({ measures }) => measures[index]![method][kind]);
-      return [method, { useful: total("useful"), noise: total("noise") }];
+      return [method, { useful: total("useful"), noise: total("noise"), realBugs: total("realBugs") }];
     });
     return { votes, ...(Object.fromEntries(totals) as Measure) };
   });
@@ -24,12 +24,21 @@ export function printCurve(title: string, curve: Point[]): void {
   const rate = (posted: Posted): string => percent(posted.noise, posted.useful + posted.noise, 1);
   printTable(
     title,
-    ["Votes", "False positives", "Fall", "True findings posted", "Muting repeats", "Best threshold"],
+    [
+      "Votes",
+      "False positives",
+      "Fall",
+      "True findings posted",
+      "Real bugs posted",
+      "Muting repeats",
+      "Best threshold",
+    ],
     curve.map(({ votes, refinement, muting, threshold }) => [
       votes,
       rate(refinement),
       `${(falsePositiveRate(start) / falsePositiveRate(refinement)).toFixed(2)}×`,
       percent(refinement.useful, start.useful, 1),
+      percent(refinement.realBugs, start.realBugs, 1),
       rate(muting),
       rate(threshold),
     ]),

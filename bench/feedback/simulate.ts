@@ -19,12 +19,15 @@ interface Item {
   repository: number;
   finding: Finding;
   useful: boolean;
+  isRealBug?: true;
 }
 
 /** How many of the measured findings would get a comment. */
 export interface Posted {
   useful: number;
   noise: number;
+  /** Of the useful ones, those that a fix commit bears out. */
+  realBugs: number;
 }
 
 export const methods = ["refinement", "muting", "threshold"] as const;
@@ -87,7 +90,7 @@ function placed({ corpus, bugs }: Pool, random: () => number): Item[] {
   }));
   const planted = bugs.map((bug): Item => {
     const host = items[Math.floor(random() * items.length)]!;
-    return { repository: host.repository, finding: { ...bug, path: host.finding.path }, useful: true };
+    return { repository: host.repository, finding: { ...bug, path: host.finding.path }, useful: true, isRealBug: true };
   });
   return [...items, ...planted];
 }
@@ -98,10 +101,11 @@ function bestThreshold(items: Item[], useful: number): Posted {
   const threshold = confidences.sort((a, b) => b - a)[useful - 1] ?? Infinity;
   const above = count(items.filter(({ finding }) => finding.confidence > threshold));
   const tied = count(items.filter(({ finding }) => finding.confidence === threshold));
-  return { useful, noise: above.noise + (tied.useful && (tied.noise * (useful - above.useful)) / tied.useful) };
+  const part = tied.useful && (useful - above.useful) / tied.useful;
+  return { useful, noise: above.noise + part * tied.noise, realBugs: above.realBugs + part * tied.realBugs };
 }
 
 function count(items: Item[]): Posted {
   const useful = items.filter((item) => item.useful).length;
-  return { useful, noise: items.length - useful };
+  return { useful, noise: items.length - useful, realBugs: items.filter((item) => item.isRealBug).length };
 }
