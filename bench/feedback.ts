@@ -49,6 +49,7 @@ if (options.polling) {
   const useful = pool.corpus.filter((item) => item.useful).length;
   console.log(`${pool.corpus.length} corpus findings, ${useful} of them useful, and ${pool.bugs.length} real bugs.`);
   console.log(`${pool.unjudged.length} more have no verdict and are left out; --unjudged prints them.`);
+  if (pool.corpus.length === 0) throw new Error("No finding in these projects has a verdict yet.");
   writeFileSync(options.plot, plot(report(pool, LOWERED_CONFIDENCE)));
   for (const confidence of [...options.confidence.map(Number), defaultSettings.confidence]) report(pool, confidence);
 }

@@ -36,7 +36,7 @@ export function printCurve(title: string, curve: Point[]): void {
     curve.map(({ votes, refinement, muting, threshold }) => [
       votes,
       rate(refinement),
-      `${(falsePositiveRate(start) / falsePositiveRate(refinement)).toFixed(2)}×`,
+      refinement.noise === 0 ? "-" : `${(falsePositiveRate(start) / falsePositiveRate(refinement)).toFixed(2)}×`,
       percent(refinement.useful, start.useful, 1),
       percent(refinement.realBugs, start.realBugs, 1),
       rate(muting),
