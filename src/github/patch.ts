@@ -1,6 +1,7 @@
 /** Reads the `patch` that GitHub gives for a changed file: bare unified-diff hunks. Never throws. */
 
-import { parsePatch, type StructuredPatchHunk } from "diff";
+import type { StructuredPatchHunk } from "diff";
+import { parsePatch } from "diff/lib/patch/parse.js";
 
 export type Hunk = StructuredPatchHunk;
 

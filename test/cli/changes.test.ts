@@ -42,3 +42,13 @@ test("--diff outside a repository is an error", () => {
   const { status, stderr } = new Sandbox({ "a.c": CLEAN }).iffy("check --diff main");
   expect({ status, stderr }).toEqual({ status: 2, stderr: "iffy: --diff: . is not in a git repository\n" });
 });
+
+test("--diff reviews a condition that only lost a line", () => {
+  const before = "int f(int x, int y) {\n  if (x != 1 ||\n      y > 3 &&\n      x != 2)\n    return 1;\n}\n";
+  const sandbox = Sandbox.repository({
+    "a.c": before,
+    "b.c": `int gone;\n${faulty("b").replace("{\n", "{\n  go();\n")}`,
+  });
+  sandbox.write({ "a.c": before.replace("      y > 3 &&\n", ""), "b.c": faulty("b") });
+  expect(sandbox.places("check --diff HEAD")).toEqual(["a.c:2"]);
+});

@@ -1,4 +1,4 @@
-/** What `--diff` and `--staged` review: the lines that git says are new, and the files as they were before. */
+/** What `--diff` and `--staged` review: the lines that git says were touched, and the files as they were before. */
 
 import { dialectOf } from "../../core/source/dialect.js";
 import type { FileBytes } from "../../runtime/tasks.js";
@@ -86,12 +86,13 @@ async function rawDiff(root: string, comparison: string[]): Promise<RawEntry[]> 
 }
 
 async function addedLinesIn(patch: string): Promise<Map<string, Set<number>>> {
-  const { parsePatch } = await import("diff/lib/patch/parse.js");
+  const [{ parsePatch }, { touchedLines }] = await Promise.all([
+    import("diff/lib/patch/parse.js"),
+    import("../../github/patch.js"),
+  ]);
   const added = new Map<string, Set<number>>();
   for (const { newFileName, hunks } of parsePatch(patch)) {
-    if (!newFileName || hunks.length === 0) continue;
-    const lines = hunks.flatMap(({ newStart, newLines }) => Array.from({ length: newLines }, (_, at) => newStart + at));
-    added.set(newFileName.slice("b/".length), new Set(lines));
+    if (newFileName && hunks.length > 0) added.set(newFileName.slice("b/".length), touchedLines(hunks));
   }
   return added;
 }
