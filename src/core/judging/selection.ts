@@ -2,6 +2,7 @@
 
 import type { SourceFile } from "../source/source-file.js";
 import type { Condition } from "../syntax/locate.js";
+import { T } from "../syntax/token-kinds.js";
 
 export interface Revision {
   /** The changed files as they were. */
@@ -20,7 +21,7 @@ export function newConditions(files: SourceFile[], { before, addedLines }: Revis
   const [untouched, touched]: [Written[], Written[]] = [[], []];
   for (const written of files.flatMap(writtenIn)) {
     const added = addedLines.get(written.file.path);
-    let [line, endLine] = linesOf(written.file, written.condition);
+    let [line, endLine] = linesOf(written.file, withTail(written.condition));
     while (line <= endLine && !added?.has(line)) line++;
     (line <= endLine ? touched : untouched).push(written);
   }
@@ -40,27 +41,51 @@ export function newConditions(files: SourceFile[], { before, addedLines }: Revis
 }
 
 function writtenIn(file: SourceFile): Written[] {
-  return file.conditions.map((condition) => ({
-    file,
-    condition,
-    text: condition.tokens.canonical(condition.first, condition.last),
-  }));
+  return file.conditions.map((condition) => {
+    const { tokens, first, last } = condition;
+    const end = withTail(condition).last;
+    // A lone `)` is left out, so that a test is the same in an `if`, a `?:` or a `return`.
+    return { file, condition, text: tokens.canonical(first, end > last + 1 ? end : last) };
+  });
+}
+
+/** With the rest of its header and a `;` right after that: a loop's step or an empty body can make it faulty too. */
+function withTail(condition: Condition): Condition {
+  const { kind, tokens, keyword, last } = condition;
+  if (kind !== "if" && kind !== "while" && kind !== "for") return condition;
+  const closer = kind === "for" ? tokens.partner(keyword + 1) : last + 1;
+  if (closer <= last || tokens.kind(closer) !== T.CloseParen) return condition;
+  return { ...condition, last: tokens.kind(closer + 1) === T.Semicolon ? closer + 1 : closer };
 }
 
 function functionOf({ file, condition }: Written): string | undefined {
   return condition.tokens === file.tokens ? file.functionAt(condition.first)?.name : undefined;
 }
 
-/** By `iffy-ignore` in a comment on one of its lines, or in a comment that has the line above to itself. */
+/** By `iffy-ignore` in a comment on one of its lines, or in one that stands alone just above them. */
 export function isIgnored(file: SourceFile, condition: Condition): boolean {
-  const [first, last] = linesOf(file, condition);
+  const [first, last] = linesOf(file, withTail(condition));
   const line = Math.min(first, file.lineAt(condition.tokens.start(condition.keyword)));
-  const textOf = (from: number, to: number): string =>
-    file.text.slice(file.lineRange(from).start, file.lineRange(to).end);
-  // On one long line with many findings, the expressions below would take quadratic time.
-  if (!textOf(Math.max(1, line - 1), last).includes("iffy-ignore")) return false;
-  if (/\/[/*].*iffy-ignore/.test(textOf(line, last).replace(/"(?:\\.|[^"\\\n])*"/g, ""))) return true;
-  return line > 1 && /^\s*(?:\/[/*]|\*\s).*iffy-ignore/.test(textOf(line - 1, line - 1));
+  if (commentAbove(file, line).includes("iffy-ignore")) return true;
+  const own = textOf(file, line, last);
+  // On one long line with many findings, the expressions would take quadratic time.
+  return own.includes("iffy-ignore") && /\/[/*].*iffy-ignore/.test(own.replace(/"(?:\\.|[^"\\\n])*"/g, ""));
+}
+
+/** A run of `//` lines, or a block comment that shares no line with code. */
+function commentAbove(file: SourceFile, line: number): string {
+  let top = line;
+  while (top > 1 && /^\s*\/\//.test(textOf(file, top - 1))) top--;
+  if (top < line) return textOf(file, top, line - 1);
+  if (line === 1 || !/\*\/[\s\\]*$/.test(textOf(file, line - 1))) return "";
+  const { end } = file.lineRange(line - 1);
+  const start = Math.max(0, file.text.lastIndexOf("/*", end));
+  const before = file.text.slice(file.lineRange(file.lineAt(start)).start, start);
+  return before.trim() === "" ? file.text.slice(start, end) : "";
+}
+
+function textOf(file: SourceFile, line: number, endLine = line): string {
+  return file.text.slice(file.lineRange(line).start, file.lineRange(endLine).end);
 }
 
 export function linesOf(file: SourceFile, { tokens, first, last }: Condition): [number, number] {
