@@ -27,6 +27,15 @@ describe("conventions", () => {
     expect(JSON.stringify(posted)).not.toMatch(/secret|typical use/);
   });
 
+  test("a constant that only a neighbour uses is not quoted", async () => {
+    const { github, owner, open, settled } = await install({}, { private: true });
+    const files = callers("attach(dev) == CODENAME_INVALID");
+    await settled(github.createRepository(`${owner}/secret`, { private: true, files }));
+    const [{ body }] = (await open(departing)).comments;
+    expect(body).toMatch(/ 8 of 9 places/);
+    expect(body).not.toContain("CODENAME");
+  });
+
   test("a repository that turns public during its review gets nothing that a private one taught", async () => {
     const { github, owner, repo, open, settled } = await install({}, { private: true });
     await settled(github.createRepository(`${owner}/secret`, { private: true, files: callers("attach(dev) < 0") }));

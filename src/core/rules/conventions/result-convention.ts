@@ -96,12 +96,15 @@ function departure(own: ResultTest, site: Site): Report | undefined {
     const typical = agreeing.reduce((one, other) => (other.count > one.count ? other : one));
     const isDoubtful = isRetested(own, site) || (consequence === inverted && mayWantFailure(own, site));
     const isWide = typical.files > 1 && count >= 0.6 * sum(tallies);
+    // A neighbour's constants stay its own: it may be private.
+    const isQuotable = typical.scope !== "organisation" || !/[<=>] [A-Za-z_]/.test(typical.value);
+    const usualTest = isQuotable ? ` (${quote(typical.value.replace(FAILS, ""))})` : "";
     return {
       at: own.outcome.test,
       confidence: isDoubtful ? 0.3 : !isWide || count < 6 ? 0.55 : 0.84,
       headline: `Elsewhere ${quote(`${own.callee}()`)} reports failure ${convention}.`,
       consequence,
-      evidence: `tested that way (${quote(typical.value.replace(FAILS, ""))}) in ${count} of ${count + dissent} places`,
+      evidence: `tested that way${usualTest} in ${count} of ${count + dissent} places`,
       ...(typical.example && { example: typical.example }),
     };
   }
