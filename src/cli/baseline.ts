@@ -20,7 +20,7 @@ export function openBaseline(options: { baseline?: string; writeBaseline?: strin
     const baseline = readBaseline(options.baseline!);
     return (report) => applyBaseline(report, baseline);
   }
-  checkOutputPath(path, "a baseline", (content) => parse(content) !== undefined);
+  checkOutputPath(path, "a baseline", () => parse(readFileSync(path)) !== undefined);
   return (report) => applyBaseline(report, writeBaseline(path, report));
 }
 

@@ -1,5 +1,6 @@
 /** `iffy train`: learns from files and folders, and writes a model for `--model`. */
 
+import { readFileSync } from "node:fs";
 import { encodeModel } from "../core/knowledge/model-writer.js";
 import { MAGIC } from "../core/knowledge/model.js";
 import { FactTable } from "../core/knowledge/table.js";
@@ -22,7 +23,11 @@ export interface TrainOptions {
 }
 
 export async function run(paths: string[], options: TrainOptions): Promise<void> {
-  checkOutputPath(options.out, "an iffy model", (content) => content.toString("latin1", 0, MAGIC.length) === MAGIC);
+  checkOutputPath(
+    options.out,
+    "an iffy model",
+    () => readFileSync(options.out).toString("latin1", 0, MAGIC.length) === MAGIC,
+  );
   const table = new FactTable();
   const report = emptyReport();
   const threads = new Threads(options.threads);

@@ -23,12 +23,12 @@ export function replaceFile(path: string, content: Uint8Array | string): void {
 }
 
 /** Fails before any long work if the path cannot be written, or holds something that a slip would destroy. */
-export function checkOutputPath(path: string, kind: string, isOfKind: (content: Buffer) => boolean): void {
+export function checkOutputPath(path: string, kind: string, isOfKind: () => boolean): void {
   withFile(path, () => {
     const old = fs.statSync(path, { throwIfNoEntry: false });
     if (old?.isDirectory()) throw new Error(`${path} is a folder: name a file`);
     fs.accessSync(old ? path : dirname(path), fs.constants.W_OK);
-    if (old?.isFile() && old.size > 0 && !isOfKind(fs.readFileSync(path))) {
+    if (old?.isFile() && old.size > 0 && !isOfKind()) {
       throw new Error(`${path} is not ${kind}, so it was not overwritten`);
     }
   });

@@ -4,11 +4,11 @@
  * again on GitHub.
  */
 
-import { createReadStream, createWriteStream } from "node:fs";
+import { closeSync, createReadStream, createWriteStream, openSync, readSync } from "node:fs";
 import { readdir, rename, rm } from "node:fs/promises";
 import { createInterface } from "node:readline";
 import { pipeline } from "node:stream/promises";
-import { createGunzip, createGzip } from "node:zlib";
+import { constants, createGunzip, createGzip, gunzipSync } from "node:zlib";
 import { z } from "zod";
 import { packagePath } from "../runtime/package.js";
 import { openDatabase, type Database, type Queryable, type Where } from "./database.js";
@@ -20,6 +20,7 @@ const Header = z.object({
 });
 type Header = z.infer<typeof Header>;
 
+const opening = '{"iffyBackup":';
 const rowsPerLine = 500;
 
 /** Of one moment, even while other processes write. */
@@ -58,11 +59,25 @@ async function* linesOf(transaction: Queryable): AsyncGenerator<string> {
   }
 }
 
+/** By its first bytes only, since it can be larger than memory. */
+export function isBackup(path: string): boolean {
+  const descriptor = openSync(path, "r");
+  try {
+    const head = Buffer.alloc(512);
+    const start = head.subarray(0, readSync(descriptor, head));
+    return gunzipSync(start, { finishFlush: constants.Z_SYNC_FLUSH }).toString().startsWith(opening);
+  } catch {
+    return false;
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
 /** All or nothing, into a database that holds no installation. An older backup is migrated at the next start. */
 export async function restoreBackup(where: Where, path: string): Promise<void> {
   const lines = readLines(path);
   const { value: first } = await lines.next();
-  if (!first?.startsWith('{"iffyBackup":')) throw new Error(`${path} is not a backup made by iffy backup`);
+  if (!first?.startsWith(opening)) throw new Error(`${path} is not a backup made by iffy backup`);
   const header = Header.safeParse(JSON.parse(first)).data;
   const known = await readdir(packagePath("migrations"));
   if (!header || header.migrations.some((name) => !known.includes(`${name}.sql`))) {

@@ -1,7 +1,8 @@
-import { rmSync, writeFileSync } from "node:fs";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, expect, test } from "@jest/globals";
 import { packagePath } from "../../src/runtime/package.js";
+import { openDatabase } from "../../src/store/database.js";
 import { placesOf, source, useApp } from "./reviewing.js";
 import { freePort, runIffy, Service } from "./service.js";
 import { createStores } from "./stores.js";
@@ -82,6 +83,19 @@ if (!process.env.TEST_DATABASE_URL) {
     expect(repo.pulls.map((pull) => pull.comments.length)).toEqual([1, 0, 1, 0]);
     await app.poll();
     expect(repo.pulls.map((pull) => pull.comments.length)).toEqual([1, 1, 1, 1]);
+  });
+
+  test("iffy backup replaces a backup and nothing else, and names a path that it cannot write", async () => {
+    const stores = await createStores();
+    await (await openDatabase(stores.where)).close();
+    const path = (name) => join(stores.where.dataDirectory, name);
+    const backUp = (name) => runIffy(["backup", path(name)], stores.env);
+    writeFileSync(path("key.pem"), "irreplaceable");
+    expect((await backUp("key.pem")).output).toContain("key.pem is not a backup, so it was not overwritten");
+    expect(readFileSync(path("key.pem"), "utf8")).toBe("irreplaceable");
+    expect((await backUp("none/backup")).output).toContain("none/backup: no such file or directory");
+    expect([(await backUp("backup")).code, (await backUp("backup")).code]).toEqual([0, 0]);
+    await stores.remove();
   });
 
   test("with nothing set it starts, says what to do next, and keeps a second process out", async () => {
