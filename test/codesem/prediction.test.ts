@@ -1,12 +1,13 @@
 import { expect, test } from "@jest/globals";
 import { growForest } from "../../bench/codesem/boosting.js";
 import { inputsOf, statementsOf, withParameters } from "../../bench/codesem/data/fragments.js";
+import { firstValueOf } from "../../bench/codesem/data/pointers.js";
 import { distinct, sample, split } from "../../bench/codesem/data/split.js";
 import { scoresOf } from "../../bench/codesem/scores.js";
 import { predictEquivalence } from "../../src/core/prediction/equivalence.js";
 import { predict } from "../../src/core/prediction/forest.js";
 import { loadPredictor } from "../../src/runtime/predictor.js";
-import { fileOf } from "./code.js";
+import { bodyOf, fileOf } from "./code.js";
 
 const summing = "int f(int n) { int s = 0; for (int i = 0; i < n; i++) s += i; return s; }";
 
@@ -54,6 +55,16 @@ test("a test project is only tested, and a group is never parted", () => {
 test("the median is over projects, and the pooled figure over rows", () => {
   const rows = [rowOf("p", "1"), rowOf("p", "2"), rowOf("p", "3"), rowOf("q", "4", "b")];
   expect(scoresOf(rows, ["a", "a", "a", "a"], ["a", "b"])).toEqual(["50.0%", "75.0%", "100 / 0"]);
+});
+
+test.each([
+  ["char *p; s.p = 0; p = a;", "p = a"],
+  ["char *p; get(&p); p = a;", "p);"],
+  ["char *p = b; p = a;", "p = b"],
+])("the definition that a row means in %s", (code, expected) => {
+  const body = bodyOf(`void f() { ${code} }`);
+  const token = firstValueOf(body, body.mentionsOf("p")[0]!);
+  expect(body.tokens.spell(token, token + 2)).toBe(expected);
 });
 
 const fragment = `void __dyc_foo(void)

@@ -3,7 +3,9 @@
 import { readFileSync } from "node:fs";
 import type { AliasQuestion, AliasVerdict } from "../../../src/core/aliases/query.js";
 import { isSkipped, openSource, SourceFile } from "../../../src/core/source/source-file.js";
+import type { FunctionBody } from "../../../src/core/syntax/function-body.js";
 import type { FunctionExtent } from "../../../src/core/syntax/outline.js";
+import { T } from "../../../src/core/syntax/token-kinds.js";
 import { loadParser } from "../../../src/runtime/parser.js";
 import { corpusPath, gitDirectory } from "../../corpora.js";
 import { readFiles } from "../../recall/git.js";
@@ -82,8 +84,9 @@ function pairIn(whole: SourceFile, { names, lines, ...row }: Entry): PointerPair
   const file = extent && alone(whole, extent);
   const [own] = file?.outline.functions ?? [];
   if (!file || !own) return undefined;
-  const definitions = names.map((name, at) => tokenOn(file, lines[at]! - lineOf(extent.first) + 1, name));
-  if (definitions.includes(-1)) return undefined;
+  const places = names.map((name, at) => tokenOn(file, lines[at]! - lineOf(extent.first) + 1, name));
+  if (places.includes(-1)) return undefined;
+  const definitions = places.map((token) => firstValueOf(file.bodyOf(own), token));
   const last = Math.max(...definitions);
   const statement = last > own.body ? file.bodyOf(own).statementAt(last) : undefined;
   const next = statement ? (statement.children[0]?.first ?? statement.last + 1) : own.body + 1;
@@ -93,6 +96,18 @@ function pairIn(whole: SourceFile, { names, lines, ...row }: Entry): PointerPair
     definitions: definitions as [number, number],
     question: { file, headers: [], line, pointers: names },
   };
+}
+
+/** A declaration without a value stands for the first assignment after it, or the first `&` that may lead to one. */
+export function firstValueOf(body: FunctionBody, token: number): number {
+  const { tokens, root } = body;
+  if (token < root.first) return token;
+  const declaration = body.declarationsOf(body.statementAt(token)).find((each) => each.token === token);
+  if (!declaration || declaration.initial) return token;
+  const later = body.mentionsBetween(declaration.name, token + 1, root.last);
+  const isSet = (at: number): boolean =>
+    tokens.kind(at - 1) === T.Ampersand || (tokens.kind(at + 1) === T.Assign && tokens.kind(at - 1) !== T.Member);
+  return later.find(isSet) ?? token;
 }
 
 const functions = new WeakMap<FunctionExtent, SourceFile>();

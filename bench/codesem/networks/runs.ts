@@ -39,7 +39,7 @@ const medium = {
   words: 1000,
   batch: 16,
   rate: 0.002,
-  steps: 1000,
+  steps: 1600,
 };
 /** Its inputs of 2,000 nodes and batches of 32 or 72 would not fit in WebAssembly's memory. */
 const paper = { attentionHeads: 4, length: 256, words: 2000, batch: 4, steps: 20_000 };
