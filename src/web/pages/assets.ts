@@ -11,7 +11,7 @@ interface Asset {
   body: string;
 }
 
-export const styleSheet = load("text/css", "css", "base.css", "dashboard.css");
+export const styleSheet = load("text/css", "css", "base.css", "dashboard.css", "charts.css", "code.css");
 export const icon = load("image/svg+xml", "svg", "icon.svg");
 
 export const assetRoute: Route = (request, response) => {
