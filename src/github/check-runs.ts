@@ -29,7 +29,7 @@ export interface CheckTarget {
 const name = "iffy";
 
 /** GitHub offers its own Re-run only after a failure, and iffy's checks seldom fail. */
-export const reviewAction = { label: "Review now", description: "Review this commit", identifier: "review" };
+const reviewAction = { label: "Review now", description: "Review this commit", identifier: "review" };
 
 export async function postCheckRun(octokit: Octokit, target: CheckTarget, result: CheckResult): Promise<void> {
   const { conclusion, ...output } = result;

@@ -11,11 +11,6 @@ export class RateLimitError extends Error {
   }
 }
 
-/** Undefined for any other error. */
-export function rateLimitDelayMs(error: unknown): number | undefined {
-  return error instanceof RateLimitError ? error.retryAfterMs : undefined;
-}
-
 export type Headers = Record<string, string | number | undefined>;
 
 const RequestFailure = z.object({

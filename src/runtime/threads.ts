@@ -54,7 +54,7 @@ export class Threads {
   }
 }
 
-export function defaultThreadCount(): number {
+function defaultThreadCount(): number {
   const text = process.env.IFFY_THREADS;
   if (!text) return Math.min(availableParallelism(), MOST_DEFAULT_THREADS);
   if (!/^[1-9]\d*$/.test(text)) throw new Error(`IFFY_THREADS must be a whole number from 1 up, not "${text}"`);

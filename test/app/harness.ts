@@ -24,7 +24,7 @@ export async function startHarness(options: Options = {}) {
 
 export type Harness = Awaited<ReturnType<typeof startHarness>>;
 
-export class TestApp {
+class TestApp {
   /** Every line logged, at every level. */
   readonly logs: { level: number; msg: string; [field: string]: unknown }[] = [];
   running!: App;

@@ -58,7 +58,7 @@ function isNumber(scope: Scope, expression: Expression): boolean {
   return scope.typeOf(expression)?.kind === "integer";
 }
 
-export function isQuery(call: Call): boolean {
+function isQuery(call: Call): boolean {
   if (withoutHints(call) !== call) return true;
   const name = lastNameOf(call.callee) ?? "";
   if (standardQuery.test(name) || /cmpi?$/.test(name)) return true;

@@ -80,7 +80,7 @@ function numberType(text: string): ValueType | undefined {
 const container =
   /^std::(?:w?string|string_view|basic_string|vector|array|deque|list|span|(?:unordered_)?(?:map|set))\b/;
 
-export function isStandardContainer(type: ValueType | undefined): type is ValueType & { name: string } {
+function isStandardContainer(type: ValueType | undefined): type is ValueType & { name: string } {
   return type?.kind === "record" && container.test(type.name);
 }
 

@@ -33,11 +33,6 @@ export function isSkipped(opened: SourceFile | Skipped): opened is Skipped {
   return !(opened instanceof SourceFile);
 }
 
-/** The text of each condition, as in `Finding.condition`. */
-export function conditionsOf(file: SourceFile): Set<string> {
-  return new Set(file.conditions.map(({ tokens, first, last }) => tokens.spell(first, last)));
-}
-
 export class SourceFile {
   private lexed: Tokens | undefined;
   private outlined: Outline | undefined;

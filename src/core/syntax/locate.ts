@@ -140,7 +140,7 @@ function endsDo(tokens: Tokens, keyword: number): boolean {
 }
 
 /** Back from a token to the start of the operand of `=`, `?`, `,` or a bracket that holds it. */
-export function expressionStart(tokens: Tokens, from: number): number {
+function expressionStart(tokens: Tokens, from: number): number {
   let templates = 0;
   let token = from - 1;
   for (; token >= 0 && token >= from - limits.conditionTokens - 1; token--) {

@@ -21,9 +21,9 @@ const levels = [
 ];
 const binding = new Map(levels.flatMap((operators, level) => operators.split(" ").map((each) => [each, level])));
 
-export const PREFIX = levels.length;
+const PREFIX = levels.length;
 
-export function bindingOf(operator: string): number {
+function bindingOf(operator: string): number {
   return binding.get(operator) ?? PREFIX;
 }
 

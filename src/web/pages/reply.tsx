@@ -43,7 +43,7 @@ export function redirect(location: string, ...cookies: string[]): Reply {
   return { status: 303, headers: { location, "set-cookie": cookies } };
 }
 
-export function refusalPage({ status, title, message }: Refusal): Reply {
+function refusalPage({ status, title, message }: Refusal): Reply {
   return page(
     <Notice title={title}>
       <p>{message}</p>
