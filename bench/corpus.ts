@@ -8,7 +8,7 @@ const options = new Command("bench:corpus")
   .addOption(
     new Option("--part <part>", "which projects (default: all for tables, tuning for findings)").choices([
       "tuning",
-      "held-out",
+      "second-round",
       "fresh",
       "all",
     ]),

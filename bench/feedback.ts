@@ -16,7 +16,7 @@ import { sum } from "./tables.js";
 const LOWERED_CONFIDENCE = 0.1;
 
 const options = new Command("bench:feedback")
-  .addOption(new Option("--part <part>", "which projects").choices(["tuning", "held-out", "all"]).default("tuning"))
+  .addOption(new Option("--part <part>", "which projects").choices(["tuning", "second-round", "all"]).default("tuning"))
   .option("--confidence <numbers...>", "more thresholds to measure at, from 0.1 up", [])
   .option("--runs <count>", "how many random orders to add up", Number, 50)
   .option("--plot <file>", "where the curve goes", packagePath("docs/images/feedback.svg"))
@@ -35,7 +35,7 @@ const options = new Command("bench:feedback")
     polling?: true;
     stale?: true;
   }>();
-const parts: Part[] = options.part === "all" ? ["tuning", "held-out"] : [options.part];
+const parts: Part[] = options.part === "all" ? ["tuning", "second-round", "held-out"] : [options.part];
 
 if (options.polling) {
   await (await import("./feedback/polling.js")).printPollingCost();

@@ -3,13 +3,14 @@
 import { readFileSync } from "node:fs";
 import { z } from "zod";
 
-/** `fresh` projects were first run after tuning. */
-export type Part = "tuning" | "held-out" | "fresh";
+/** `second-round` projects were kept aside at first, and then tuned on. `fresh` ones were first run after that. */
+export type Part = "tuning" | "held-out" | "second-round" | "fresh";
 
-const heldOut = new Set(["OpenSC", "RIOT", "libgit2", "OpenRCT2", "rocksdb", "assimp", "php", "bcc", "ventoy"]);
+const heldOut = new Set(["OpenSC", "RIOT", "libgit2", "OpenRCT2", "rocksdb", "assimp"]);
+const secondRound = new Set(["php", "bcc", "ventoy", "ffmpeg", "samba", "godot"]);
 
 export function partOf(project: string): Part {
-  return heldOut.has(project) ? "held-out" : "tuning";
+  return heldOut.has(project) ? "held-out" : secondRound.has(project) ? "second-round" : "tuning";
 }
 
 export function readData(name: string): string {

@@ -69,7 +69,10 @@ export class Wrappers {
   behaviourOf(name: string, depth = 0): Behaviour | undefined {
     const known = this.behaviours.get(name);
     if (known || this.behaviours.has(name) || depth > deepestWrapping) return known;
-    const behaviour = standardBehaviour(name) ?? wellKnown.get(name) ?? this.learnt(name, depth);
+    // In C, `delete` is a name like any other.
+    const isOrdinary = name === "delete" && this.file.tokens.language === "c";
+    const behaviour =
+      standardBehaviour(name) ?? (isOrdinary ? undefined : wellKnown.get(name)) ?? this.learnt(name, depth);
     this.behaviours.set(name, behaviour);
     return behaviour;
   }

@@ -125,7 +125,7 @@ function isRetested({ outcome }: ResultTest, { body, statement }: Site): boolean
 }
 
 const asking =
-  /find|look_?up|search|get|resolve|exist|match|test|check|open|stat$|access|ioctl|error|sym$|^is|_is_|has/i;
+  /find|look_?up|search|get|resolve|exist|match|test|check|open|stat$|access|ioctl|error|eof|sym$|^is|_is_|has/i;
 
 /** A name that must be free, or a call that a test expects to fail. */
 function mayWantFailure({ callee, outcome }: ResultTest, { statement, condition: { tokens } }: Site): boolean {

@@ -24,6 +24,8 @@ export const andOrPrecedence: Rule = {
       "c >= 'a' && c <= 'z' || c == '_'",
       "(p && p->a) || q->b",
       "a > b || a == b && tie",
+      "width != 720 || height != 486 && height != 576",
+      "tag == MARKER && data == START || tag == HEADER",
     ],
   },
   checkPart(part, site) {
@@ -62,7 +64,7 @@ function cutOff(part: Junction, conjunction: Junction, inner: Expression, outer:
   const rest = operandsOf(conjunction, "&&").filter((operand) => operand !== inner);
   const subjectOf = (test: Expression): string => keyOf(relationOf({ test, truth: true }).subject);
   // `c >= 'a' && c <= 'z' || c == '_'` and `c == 'a' || c == 'b' && more` are complete as they are.
-  const isAboutOne = subjectOf(inner) === subjectOf(outer);
+  const isAboutOne = new Set([inner, outer, ...rest].map(subjectOf)).size < rest.length + 2;
   const allAlike = rest.every((operand) => areTwins(operand, inner));
   const [from, to] = inner.first < outer.first ? [inner, outer] : [outer, inner];
   return {
@@ -79,7 +81,8 @@ function cutOff(part: Junction, conjunction: Junction, inner: Expression, outer:
 function areTwins(one: Expression, other: Expression): boolean {
   if (formOf(one).text !== formOf(other).text) return false;
   const [first, second] = [one, other].map((test) => bare({ test, truth: true }).test);
-  if (first!.kind !== "call" || second!.kind !== "call") return first!.kind === "binary";
+  if (first!.kind !== "call" || second!.kind !== "call")
+    return first!.kind === "binary" && first!.parens === second!.parens;
   const sameArguments = first!.args.length > 0 && first!.args.map(keyOf).join() === second!.args.map(keyOf).join();
   return sameArguments || lastNameOf(first!.callee) === lastNameOf(second!.callee);
 }

@@ -1,6 +1,7 @@
 import { isComparison, isJunction, isNull, isZero, truthLiteral } from "../../syntax/forms.js";
 import { withOperator } from "../../syntax/rewrite.js";
 import { leavesOf } from "../../syntax/tests.js";
+import type { Expression } from "../../syntax/tree.js";
 import { quote, type Rule } from "../rule.js";
 
 export const assignmentForComparison: Rule = {
@@ -59,9 +60,7 @@ export const assignmentForComparison: Rule = {
       return {
         ...report,
         consequence,
-        confidence: /^(?!.*(?:release|always|_se$)).*assert/i.test(part.tokens.word(site.condition.keyword))
-          ? 0.88
-          : 0.3,
+        confidence: isDropped(part.tokens.word(site.condition.keyword), value) ? 0.88 : 0.4,
       };
     }
     // Keeping the result of a call or a pointer is an old idiom; keeping a sum to test it is not.
@@ -69,3 +68,8 @@ export const assignmentForComparison: Rule = {
     return { ...report, confidence: isSum && site.condition.kind === "if" ? 0.85 : 0.2, mayBeIdiom: !isSum };
   },
 };
+
+/** A project's own assertion may run in every build, and then it is a way to keep and check a call's result. */
+function isDropped(assertion: string, value: Expression): boolean {
+  return value.kind === "call" ? /^(?:assert|\w*debug_?assert)$/i.test(assertion) : /assert/i.test(assertion);
+}

@@ -27,6 +27,7 @@ export const constantOperand: Rule = {
       'assert(!"unreachable");',
       "0",
       "while (1) act();",
+      "while (42) act();",
     ],
   },
   checkPart(part, site) {
@@ -36,7 +37,8 @@ export const constantOperand: Rule = {
     const parent = site.parentOf(part);
     if (parent && !isJunction(parent)) return undefined;
     if (part.kind === "string") {
-      if (parent?.operator === "&&" || !site.body || /^[a-z_]+\(/i.test(part.text)) return undefined;
+      if (parent?.operator === "&&" || !site.body || condition.kind === "assignment" || /^[a-z_]+\(/i.test(part.text))
+        return undefined;
       // A macro named like an assertion may take the text that it expects.
       const callee = condition.tokens.word(condition.keyword);
       const isOwnMacro =
@@ -51,7 +53,12 @@ export const constantOperand: Rule = {
     const value = scope.valueOf(part);
     if (part.kind === "number" && (value === undefined || value <= 1n)) return undefined;
     const sibling = alike(part, parent ? comparisonBeside(part, parent.operator, site) : testBefore(site), site);
-    const isAlone = !parent && condition.kind !== "assert" && !condition.tokens.is(condition.keyword + 1, "constexpr");
+    const isEndlessLoop = part.kind === "number" && (condition.kind === "while" || condition.kind === "do");
+    const isAlone =
+      !parent &&
+      !isEndlessLoop &&
+      condition.kind !== "assert" &&
+      !condition.tokens.is(condition.keyword + 1, "constexpr");
     if (!sibling && (!isAlone || (!isLiteral && !isPlainConstant(part, site)))) return undefined;
     const truth = value === undefined ? "a constant" : `always ${value !== 0n}`;
     if (!sibling)

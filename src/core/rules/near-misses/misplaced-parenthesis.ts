@@ -71,7 +71,7 @@ function swallowed(call: Call, site: Site): Report | undefined {
 
 function suspicion(call: Call, passed: Expression, bound: Expression, { scope }: Site): number {
   // No function is meant to get `n < n`.
-  if (isSame(passed, bound) && call.args.length > 1) return 0.95;
+  if (isSame(passed, bound) && call.args.length > 1) return 0.97;
   const type = scope.typeOf(call.callee);
   const parameter = type?.kind === "function" && !type.variadic ? type.parameters[call.args.length - 1] : undefined;
   const wanted = parameter && scope.resolve(parameter.type);

@@ -86,7 +86,7 @@ function afterStore({ target, value }: Store, subject: Expression, site: Site): 
     at: subject,
     confidence: isTestedNext || !isAlike ? 0.45 : isThrough || guard ? 0.93 : 0.7,
     headline: `This tests ${quote(subject)}, but the line before sets ${quote(target)}.`,
-    consequence: `${guard ? `Line ${guard} has already settled this test` : `${quote(subject)} has already been used`}, so a failure of ${quote(call.kind === "call" ? `${textOf(call.callee)}()` : call)} goes unnoticed.`,
+    consequence: `${guard ? `Line ${guard} has already settled this test` : `${quote(subject)} has already been used and cannot be null here`}, so a failure of ${quote(call.kind === "call" ? `${textOf(call.callee)}()` : call)} goes unnoticed.`,
     fix: textOf(target),
   };
 }

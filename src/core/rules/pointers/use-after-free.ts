@@ -45,6 +45,7 @@ export const useAfterFree: Rule = {
       "void f(char *p) { char *q = p; char **r = &q; free(p); *r = NULL; if (q) puts(q); }",
       "static void put(struct node *n) { if (--n->refs) return; free(n); }\n\nint f(struct node *p) { put(p); return p->size; }",
       "void f(char *p) {\n#ifdef EAGER\nfree(p);\n#else\nputs(p);\n#endif\n}",
+      "void f(struct fs *fs, struct node *node) { delete(fs, node); put(fs->root, node); }",
     ],
   },
   checkFault(fault, site) {

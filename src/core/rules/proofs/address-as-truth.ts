@@ -35,7 +35,10 @@ export const addressAsTruth: Rule = {
       at: part,
       confidence: site.condition.kind === "assert" ? 0.5 : parent && isJunction(parent) ? 0.86 : 0.93,
       headline: `${quote(subject)} is ${what}, so it is never null.`,
-      consequence: what === "a function" ? "A call may have been meant." : "Its contents may have been meant.",
+      consequence:
+        what === "a function"
+          ? "A call may have been meant."
+          : "The test has no effect: drop it, or test what was meant.",
     };
   },
 };
@@ -69,6 +72,9 @@ function neverNull(subject: Expression, { scope, body }: Site): string | undefin
     );
   // A macro may have declared a variable of that name.
   const isVariable = (token: number): boolean => subject.tokens.is(token + 1, "=");
+  // The parameters of a function that a macro names are not read.
+  if (body && subject.tokens.canonical(body.extent.first, body.extent.body).split(" ").includes(textOf(subject)))
+    return undefined;
   return isDefined &&
     body &&
     !scope.isCpp &&

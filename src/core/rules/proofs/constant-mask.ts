@@ -38,6 +38,7 @@ export const constantMask: Rule = {
       if (site.scope.typeOf(value)?.kind === "record") return undefined;
       // A flag may be defined as 0 to switch it off.
       const text = site.scope.macroOf(mask)?.text ?? "";
+      if (text === "0" && site.scope.macroOf(mask)?.conditional) return undefined;
       const isEnumerated =
         site.scope.definitionsOf(mask)[0]?.kind === "enumerator" || /<<|0x0/.test(text) || text === "";
       const consequence = "Its bits cannot be tested with `&`; compare the masked value with it instead.";

@@ -61,11 +61,12 @@ export const contradictoryTests: Rule = {
       return {
         at: junction,
         confidence: mayTestNaN || isOverloaded ? 0.5 : site.condition.kind === "assert" && site.isCpp ? 0.85 : 0.97,
-        headline: `This is always ${!truth}.`,
+        headline: `${junction === site.root ? "This" : quote(junction)} is always ${!truth}.`,
         consequence: truth
           ? `${core.map(quote).join(" and ")} cannot ${core.length === 2 ? "both" : "all"} hold.`
           : `At least one of ${core.map(quote).join(" and ")} always holds.`,
         ...(operands.length === 2 &&
+          site.isTested(junction) &&
           isComparison(first) &&
           isComparison(second) && { fix: withOperator(junction, truth ? "||" : "&&") }),
       };

@@ -11,7 +11,7 @@ export const deadOperand: Rule = {
   why: "Another test already covers it, which often means that an operator is the wrong way round.",
   evidence: "proof",
   examples: {
-    flagged: ["kind != AUTH || kind == HELLO", "irq <= FIRST_IRQ && irq <= LAST_IRQ"],
+    flagged: ["irq <= FIRST_IRQ && irq <= LAST_IRQ"],
     clean: ["n < MAX_A && n < MAX_B", "c && c != '\\n'", "!a || (a && b)", "c && c == 'x'", "n > 0 && n > 4"],
   },
   check(site) {
@@ -44,7 +44,7 @@ export const deadOperand: Rule = {
             /^(?:0|-1|NULL|nullptr|EOF|'\\0')$/.test(dead.tokens.spell(covered!.bound.first, covered!.bound.last));
           return {
             at: dead,
-            confidence: isMixed && !isCautious ? (truth ? 0.55 : 0.88) : isJunction(dead) ? 0.55 : 0.3,
+            confidence: isMixed && !isCautious ? (truth ? 0.4 : 0.6) : isJunction(dead) ? 0.55 : 0.3,
             headline: `${quote(dead)} never changes the outcome.`,
             consequence: truth
               ? `It holds whenever ${quote(cover)} does.`

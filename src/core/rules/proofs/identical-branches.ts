@@ -17,6 +17,7 @@ export const identicalBranches: Rule = {
       "if (a) f(); else if (b) f(); else g();",
       "if (a) f(); else if (b) g(); else g();",
       "if (a) {} else {}",
+      "if (a) {\n#define OP(i) add(i)\nOP(0);\n} else {\n#define OP(i) sub(i)\nOP(0);\n}",
     ],
   },
   check(site) {
@@ -28,6 +29,8 @@ export const identicalBranches: Rule = {
       tokens.crossesDirective(site.root.first, other[1] + 1)
     )
       return undefined;
+    // The same text means something else after a `#define`.
+    if (/^\s*#/m.test(tokens.text.slice(tokens.end(site.root.last), tokens.end(other[1])))) return undefined;
     // A comment above or in a branch says that the two are kept apart on purpose.
     const hasRemark = /\/[/*]/.test(
       tokens.text.slice(
@@ -43,9 +46,10 @@ export const identicalBranches: Rule = {
       ?.mentionsOf(tokens.word(site.root.last))
       .filter((token) => tokens.kind(token + 1) === T.Question);
     const isInTable = one[0] === one[1] && (uses?.length ?? 0) > 3;
+    const isPlaceholder = /^(?:\w+ = )?(?:NULL|nullptr|0)(?: ;)?$/.test(tokens.canonical(...one));
     return {
       at: site.root,
-      confidence: hasRemark || endsChain || isInTable || !site.body ? 0.5 : 0.82,
+      confidence: hasRemark || endsChain || isInTable || isPlaceholder || !site.body ? 0.5 : 0.82,
       headline: `Both branches are the same, so ${quote(site.root)} makes no difference.`,
     };
   },

@@ -20,6 +20,7 @@ export const overflowTest: Rule = {
       "int a = get(), b = get();\nif ((int64_t)a * b > INT_MAX) act();",
       "(unsigned)(c - '0') < 10",
       "(short)v != v",
+      "uint16_t a = get(), b = get();\nif (a + b < a) act();",
     ],
   },
   checkPart(part, site) {
@@ -31,9 +32,13 @@ export const overflowTest: Rule = {
     const [type, added] = [scope.typeOf(less), scope.typeOf(less.right)];
     const isPositive = (scope.valueOf(less.right) ?? 0n) > 0n || (added?.kind === "integer" && added.signed === false);
     if (!isPositive || !(type?.kind === "pointer" || (type?.kind === "integer" && type.signed))) return undefined;
+    // Narrower operands are promoted, and their sum cannot overflow.
+    const operand = scope.typeOf(greater);
+    if (operand?.kind === "integer" && operand.leastBits < 32) return undefined;
     return {
       at: part,
-      confidence: 0.86,
+      // A pointer's wrap test usually stands beside a real bounds check.
+      confidence: type.kind === "pointer" && (part !== site.root || less.left.kind !== "name") ? 0.45 : 0.82,
       headline: `${quote(part)} can hold only after undefined behaviour, so a compiler may drop this test.`,
       consequence: `Compare ${quote(less.right)} with the room that is left instead.`,
     };

@@ -17,7 +17,7 @@ export const pointerForValue: Rule = {
       "void f(char *s) { if (s == '\\0') act(); }",
       "void f(int *length) { if (length <= 0) act(); }",
       "void f(char *s) { if (s && (s + 1)) act(); }",
-      "void f(char *s) { while (s) s++; }",
+      "void f(struct mode *m) { while (m && strcmp(m->name, name)) m++; }",
       "void f(char *s) { char *end = s + span(s); if (!end) return; }",
       "void f(const char *url) { if (!url || *url) return; act(url); }",
     ],
@@ -109,8 +109,13 @@ function onlyStepped(pointer: Name, site: Site): Report | undefined {
   );
   let breaks = false;
   for (let token = root.last; token <= statement!.last; token++) breaks ||= tokens.kind(token) === T.Break;
+  const element = site.scope.pointee(site.scope.typeOf(pointer)!);
+  // A loop over text meets a character that ends it.
+  const isText = element?.kind === "integer" && element.mostBits === 8;
   const endsAnyway =
-    breaks || others.some(({ test }) => !(isComparison(test) && test.left.kind === "call") && test.kind !== "call");
+    breaks ||
+    isText ||
+    others.some(({ test }) => !(isComparison(test) && test.left.kind === "call") && test.kind !== "call");
   return {
     at: pointer,
     confidence: endsAnyway ? 0.3 : 0.84,
@@ -122,7 +127,9 @@ function onlyStepped(pointer: Name, site: Site): Report | undefined {
 function computed(pointer: Name, site: Site): Report | undefined {
   const value = lastStoreTo(site, pointer)?.value;
   if (!value || !isBinary(value, "+") || site.scope.typeOf(value)?.kind !== "pointer") return undefined;
-  const isText = value.right.kind === "call" || value.left.kind === "call";
+  const isTestedBefore =
+    value.left.kind === "call" && site.body!.mentionsBetween(textOf(value.left.callee), 0, value.first - 1).length > 0;
+  const isText = !isTestedBefore && (value.right.kind === "call" || value.left.kind === "call");
   return {
     at: pointer,
     confidence: isText ? 0.88 : 0.6,

@@ -41,7 +41,8 @@ export const selfComparison: Rule = {
       return undefined;
     return {
       at: part,
-      confidence: mayTestOperator || !site.body ? 0.3 : mayTestNaN ? 0.5 : 0.96,
+      confidence:
+        mayTestOperator || !site.body || (value.parens > 0 && isBinary(part, "-")) ? 0.3 : mayTestNaN ? 0.5 : 0.96,
       headline: `${quote(value)} is ${isBinary(part, "-", "^") ? "cancelled by" : "compared with"} itself.`,
       consequence: "The outcome never changes; one side probably names the wrong value.",
     };

@@ -23,7 +23,7 @@ export const stringAddressCompare: Rule = {
     const isArray = (side: typeof left): boolean =>
       (side.kind === "name" || side.kind === "member") && site.scope.typeOf(side)?.kind === "array";
     if (literal.kind !== "string") {
-      if (!isArray(left) || !isArray(right)) return undefined;
+      if (!isArray(left) || !isArray(right) || site.condition.kind === "assert") return undefined;
       return {
         at: part,
         confidence: 0.85,

@@ -1,6 +1,6 @@
 import { isRepeatable } from "../../meaning/effects.js";
 import { canHoldTogether } from "../../meaning/logic.js";
-import { isJunction, operandsOf, withoutHints } from "../../syntax/forms.js";
+import { isJunction, looksConstant, operandsOf, withoutHints } from "../../syntax/forms.js";
 import type { Statement } from "../../syntax/statements.js";
 import { T } from "../../syntax/token-kinds.js";
 import { type Expression, isSame } from "../../syntax/tree.js";
@@ -32,6 +32,7 @@ export const unreachableElseIf: Rule = {
     const { tokens } = condition;
     if (condition.kind !== "if" || !tokens.is(condition.keyword - 1, "else") || !body || !isRepeatable(scope, root))
       return undefined;
+    if (looksConstant(root)) return undefined;
     const earlier: Expression[] = [];
     for (
       let link: Statement = site.statement!;

@@ -35,9 +35,14 @@ export const useBeforeGuard: Rule = {
           isRepeatable(site.scope, guard) &&
           (lateNullCheck(use, guard, truth, site) ?? lateBound(use, guard, truth, site));
         if (!found) continue;
-        const isGuardedBefore = operands
-          .slice(0, index - 1)
-          .some((earlier) => partsOf(earlier).some((part) => isSame(part, found.subject)));
+        const isGuardedBefore =
+          operands
+            .slice(0, index - 1)
+            .some((earlier) => partsOf(earlier).some((part) => isSame(part, found.subject))) ||
+          // A second bound may be the array's, and this one lie within it.
+          operands
+            .slice(index + 1)
+            .some((later) => isComparison(later) && !isEquality(later) && isSame(later.left, found.subject));
         if (isGuardedBefore || partsOf(use).some(({ kind }) => kind === "update" || kind === "assignment")) continue;
         return {
           at: junction,
@@ -79,16 +84,14 @@ function isPastElements(read: Expression, limit: Expression, use: Expression, { 
   if (read.kind !== "index") return false;
   const length = lengthOf(scope, read.object);
   const value = scope.valueOf(limit);
-  if (length !== undefined && value !== undefined) return value >= length;
   const type = scope.typeOf(read);
+  const seeksNul =
+    zeroTestOf({ test: use, truth: true })?.subject === read && type?.kind === "integer" && type.mostBits <= 16;
+  if (length !== undefined && value !== undefined) return value >= length && !seeksNul;
   const isText = type
     ? type.kind === "integer" && type.mostBits <= 16
     : !partsOf(use).some(({ kind }) => kind === "member");
-  return (
-    limit.kind !== "number" &&
-    !/^(?:U?INT\d*|SIZE)_MAX$/.test(outerTextOf(limit)) &&
-    (!isText || (limit.kind === "name" && looksConstant(limit)))
-  );
+  return limit.kind !== "number" && !/^(?:U?INT\d*|SIZE)_MAX$/.test(outerTextOf(limit)) && !isText;
 }
 
 function lateBound(use: Expression, guard: Expression, truth: boolean, site: Site): LateGuard | undefined {

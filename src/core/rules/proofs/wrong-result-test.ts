@@ -1,5 +1,5 @@
-import { handlesFailure, statementsOf } from "../../flow/branches.js";
-import { sourceOf, storeOf } from "../../flow/facts.js";
+import { handlesFailure } from "../../flow/branches.js";
+import { sourceOf } from "../../flow/facts.js";
 import type { Site } from "../../judging/site.js";
 import { ownTallies } from "../../knowledge/conventions.js";
 import { Key } from "../../knowledge/keys.js";
@@ -22,7 +22,7 @@ export const wrongResultTest: Rule = {
       "pthread_mutex_init(&m, NULL) < 0",
       'std::string s;\nif (s.find("x")) act();',
       "fread(b, size, 1, f) != size",
-      'snprintf(b, sizeof(b), "%s", s) > sizeof(b)',
+      'if (snprintf(b, sizeof(b), "%s", s) > sizeof(b)) return -1;',
       "int open_log(const char *path);\n\nint log_fd = open_log(path);\nif (!log_fd) return;",
     ],
     clean: [
@@ -194,17 +194,10 @@ function misreading(call: Call, relation: Relation, outcome: Outcome, site: Site
     (operator === ">" || operator === "<=")
   )
     return {
-      // Cutting the result down to the size gives the same either way.
-      confidence: isClamped(relation.subject, site) ? 0.5 : 0.82,
+      // Code that goes on with the shortened text does the same either way.
+      confidence: operator === ">" && handlesFailure(call.tokens, site.condition.last + 2) ? 0.85 : 0.5,
       headline: `${called} has already cut the text short when its result equals ${quote(args[1])}.`,
       consequence: "The result leaves out the final NUL.",
     };
   return undefined;
-}
-
-function isClamped(result: Expression, { body, statement }: Site): boolean {
-  return statementsOf(statement?.children[0]).some((each) => {
-    const store = storeOf(body!, each);
-    return store !== undefined && isSame(store.target, result) && store.value.kind !== "call";
-  });
 }
