@@ -1,5 +1,6 @@
 /** The options and help of the commands that review code on this machine. */
 
+import { existsSync } from "node:fs";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { lazy } from "./lazy.js";
 
@@ -115,7 +116,10 @@ function addEquiv(program: Command): void {
 
 function includeOption(): Option {
   const option = new Option("-I, --include <folder>", "look for headers there too (repeatable)");
-  return option.argParser((next, all?: string[]) => [...(all ?? []), next]);
+  return option.argParser((next, all?: string[]) => {
+    if (!existsSync(`${next}/.`)) throw new InvalidArgumentError("There is no such folder.");
+    return [...(all ?? []), next];
+  });
 }
 
 function addKnowledgeOptions(command: Command): Command {

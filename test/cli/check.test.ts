@@ -104,6 +104,7 @@ test.each([
   ["check --model missing.iffy", "missing.iffy: no such file or directory"],
   ["check --diff main --model notes.txt", "notes.txt is not an iffy model"],
   ["check --baseline notes.txt", "notes.txt is not a baseline"],
+  ["alias a.c:2 p q -I notes.txt", "'notes.txt' is invalid. There is no such folder."],
   ["train . --out a.c", "a.c is not an iffy model, so it was not overwritten"],
   ["explain a.c", "expected FILE:LINE"],
   ["explain a.c:3", "a.c:3 holds no condition"],
