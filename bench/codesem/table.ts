@@ -57,6 +57,8 @@ if (options.task !== "alias") {
   const { forest, answers } = await fitBaselines(equivalenceClasses, rows, equivalenceFeatures);
   if (options.ship) writeFileSync(PREDICTOR_PATH, `${JSON.stringify(forest)}\n`);
   const lines = baselineLines(rows.test, answers, equivalenceClasses);
+  // Before the solver is loaded: it defines a global `Worker`, after which jax-js compiles for threads that it lacks.
+  const trained = options.networks ? await networkLines("equivalence", rows.test, await equivalenceMaterial(rows)) : [];
   const some = sample(rows.test, analysedPairs);
   const verdicts = await equivalenceVerdicts(some);
   const estimates = some.map((row) => answers["Boosted trees on the analyser's features"]![rows.test.indexOf(row)]!);
@@ -72,8 +74,7 @@ if (options.task !== "alias") {
     ...baselineLines(some, onSample, equivalenceClasses),
     ...baselineLines(undecided, onUndecided, equivalenceClasses),
   );
-  if (options.networks) lines.push(...(await networkLines("equivalence", rows.test, await equivalenceMaterial(rows))));
-  print("Equivalence", rows, equivalenceClasses, lines);
+  print("Equivalence", rows, equivalenceClasses, [...lines, ...trained]);
 }
 
 function baselineLines(test: Row[], answers: Record<string, string[]>, classes: readonly string[]): Line[] {
