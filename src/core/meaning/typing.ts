@@ -92,7 +92,7 @@ function elementType(scope: Scope, type: ValueType | undefined): ValueType | und
   return type?.kind === "pointer" || type?.kind === "array" ? scope.pointee(type) : undefined;
 }
 
-function resultType(scope: Scope, { callee }: Call): ValueType | undefined {
+function resultType(scope: Scope, { callee, args }: Call): ValueType | undefined {
   if (callee.kind === "member") {
     const object = scope.typeOf(callee.object);
     const isSize = /^(?:size|length|count)$/.test(callee.field) && isStandardContainer(object);
@@ -101,7 +101,10 @@ function resultType(scope: Scope, { callee }: Call): ValueType | undefined {
   }
   const type = scope.typeOf(callee);
   const called = type?.kind === "pointer" ? scope.resolve(type.to) : type;
-  return called?.kind === "function" ? scope.resolve(called.returns) : undefined;
+  if (called?.kind !== "function") return undefined;
+  // With too many arguments, it is another function of that name.
+  const isOther = !called.variadic && called.parameters.length > 0 && args.length > called.parameters.length;
+  return isOther ? undefined : scope.resolve(called.returns);
 }
 
 function binaryType(scope: Scope, { operator, left, right }: Binary): ValueType | undefined {

@@ -140,7 +140,7 @@ function endsDo(tokens: Tokens, keyword: number): boolean {
 }
 
 /** Back from a token to the start of the operand of `=`, `?`, `,` or a bracket that holds it. */
-function expressionStart(tokens: Tokens, from: number): number {
+function expressionStart(tokens: Tokens, from: number, mayHoldTemplates = tokens.language === "cpp"): number {
   let templates = 0;
   let token = from - 1;
   for (; token >= 0 && token >= from - limits.conditionTokens - 1; token--) {
@@ -150,12 +150,13 @@ function expressionStart(tokens: Tokens, from: number): number {
       const isHeader = before === T.If || before === T.While || before === T.For || before === T.Switch;
       if (isHeader || (kind === T.CloseBrace && before !== T.Name && before !== T.Greater)) break;
       token = tokens.partner(token);
-    } else if (kind === T.Greater && tokens.language === "cpp" && endsTemplate(tokens, token)) templates++;
+    } else if (kind === T.Greater && mayHoldTemplates && endsTemplate(tokens, token)) templates++;
     else if (kind === T.Less && templates > 0) templates--;
     else if (kind === T.Less && tokens.kind(from) === T.Question && templateEnd(tokens, token) > from) break;
     else if (endsExpression(kind) && (kind !== T.Comma || templates === 0)) break;
   }
-  return token + 1;
+  // A `>` that no `<` opens was a comparison.
+  return templates > 0 ? expressionStart(tokens, from, false) : token + 1;
 }
 
 function endsTemplate(tokens: Tokens, greater: number): boolean {

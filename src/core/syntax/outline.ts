@@ -170,7 +170,9 @@ function addFunction(tokens: Tokens, start: number, body: number, around: Surrou
     name: name < 0 ? "" : tokens.word(name),
     owner,
     first,
-    parameters,
+    // A macro may build the name: `int PREFIX(run)(int n) {`.
+    parameters:
+      parameters >= 0 && tokens.kind(tokens.after(parameters)) === T.OpenParen ? tokens.after(parameters) : parameters,
     body,
     generic: around.generic,
   });

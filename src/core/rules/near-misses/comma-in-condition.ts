@@ -15,6 +15,7 @@ export const commaInCondition: Rule = {
       "advance(&p), *p",
       "while (skip(s), more(s)) act();",
       "if (ui::Ref r{item, QUERY}) act(r);",
+      "std::erase(0, i+n>(int)size ? size : n);",
     ],
   },
   checkPart(part, site) {

@@ -20,6 +20,8 @@ export const addressAsTruth: Rule = {
       "char b[8];\nif (!b[0]) return;",
       "int (*hook)(void) = get();\nif (hook) hook();",
       "extern int hook(void) __attribute__((weak));\n\nhook",
+      "static int jobs[2];\nint PREFIX(run)(int *jobs) { return jobs ? 1 : 0; }\n\nready",
+      "static int src(void) { return 1; }\n\nEACH_SOURCE(op, src) { if (src == 0) act(); }",
     ],
   },
   checkPart(part, site) {
@@ -71,10 +73,8 @@ function neverNull(subject: Expression, { scope, body }: Site): string | undefin
       ({ qualifiers, type: declared }) => qualifiers.includes("static") && declared.kind === "function",
     );
   // A macro may have declared a variable of that name.
-  const isVariable = (token: number): boolean => subject.tokens.is(token + 1, "=");
-  // The parameters of a function that a macro names are not read.
-  if (body && subject.tokens.canonical(body.extent.first, body.extent.body).split(" ").includes(textOf(subject)))
-    return undefined;
+  const isVariable = (token: number): boolean =>
+    subject.tokens.is(token + 1, "=") || body!.statementAt(token).kind === "other-compound";
   return isDefined &&
     body &&
     !scope.isCpp &&

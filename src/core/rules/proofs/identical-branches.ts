@@ -46,7 +46,7 @@ export const identicalBranches: Rule = {
       ?.mentionsOf(tokens.word(site.root.last))
       .filter((token) => tokens.kind(token + 1) === T.Question);
     const isInTable = one[0] === one[1] && (uses?.length ?? 0) > 3;
-    const isPlaceholder = /^(?:\w+ = )?(?:NULL|nullptr|0)(?: ;)?$/.test(tokens.canonical(...one));
+    const isPlaceholder = /^(?:[\w .>-]+ = )?(?:NULL|nullptr|0)(?: ;)?$/.test(tokens.canonical(...one));
     return {
       at: site.root,
       confidence: hasRemark || endsChain || isInTable || isPlaceholder || !site.body ? 0.5 : 0.82,

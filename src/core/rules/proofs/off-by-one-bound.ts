@@ -83,6 +83,8 @@ function overrun(bound: Bound, site: Site): Report | undefined {
   for (const array of arraysIndexedBy(index, regionsOf(bound, index, site), site)) {
     const { confidence, ...evidence } = learntReach(array, bound, site) ?? { confidence: reach(array, bound, site) };
     if (confidence === 0 || mayHaveRoom(array, bound, site)) continue;
+    // Far below a container's check, other tests have usually narrowed the index.
+    if (limit.kind === "call" && limit.callee.kind === "member" && array.first - test.last > 80) continue;
     const last = isInclusive ? quote(limit) : `${site.scope.valueOf(limit)! - 1n}`;
     return {
       at: test,

@@ -25,6 +25,7 @@ export const outOfTypeRange: Rule = {
       "uint8_t b = get();\nif (b == 255) act();",
       "typedef int BOOL;\n\nBOOL ok = get();\nif (ok == -1) act();",
       "int8_t reg = get();\nif (reg == 0xFFFFFFFF) act();",
+      "bool poll(int ms);\n\npoll(fds, 1, -1) < 0",
     ],
   },
   checkPart(part, site) {

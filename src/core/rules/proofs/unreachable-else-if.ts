@@ -32,7 +32,8 @@ export const unreachableElseIf: Rule = {
     const { tokens } = condition;
     if (condition.kind !== "if" || !tokens.is(condition.keyword - 1, "else") || !body || !isRepeatable(scope, root))
       return undefined;
-    if (looksConstant(root)) return undefined;
+    // `0 && …` switches a branch off on purpose.
+    if (operandsOf(root, "&&").some(looksConstant)) return undefined;
     const earlier: Expression[] = [];
     for (
       let link: Statement = site.statement!;

@@ -1,4 +1,4 @@
-import { guardsOn } from "../../flow/facts.js";
+import { guardsOn, isGuardedAgainstNull } from "../../flow/facts.js";
 import type { Site } from "../../judging/site.js";
 import { lengthOf } from "../../meaning/constants.js";
 import { isRepeatable, mayBeMacro } from "../../meaning/effects.js";
@@ -64,7 +64,8 @@ interface LateGuard {
   consequence: string;
 }
 
-function lateNullCheck(use: Expression, guard: Expression, truth: boolean, { scope }: Site): LateGuard | undefined {
+function lateNullCheck(use: Expression, guard: Expression, truth: boolean, site: Site): LateGuard | undefined {
+  const { scope } = site;
   const test = zeroTestOf({ test: guard, truth });
   if (!test || test.isZero || scope.typeOf(test.subject)?.kind === "record") return undefined;
   const access = sureAccesses(use, (callee) => mayBeMacro(scope, callee)).find(({ pointer }) =>
@@ -74,7 +75,7 @@ function lateNullCheck(use: Expression, guard: Expression, truth: boolean, { sco
   return {
     subject: test.subject,
     read: access.at,
-    confidence: 0.92,
+    confidence: isGuardedAgainstNull(site, test.subject, true) ? 0.4 : 0.92,
     consequence: `If ${quote(test.subject)} can be null, that crashes first.`,
   };
 }

@@ -24,6 +24,7 @@ export const wrongResultTest: Rule = {
       "fread(b, size, 1, f) != size",
       'if (snprintf(b, sizeof(b), "%s", s) > sizeof(b)) return -1;',
       "int open_log(const char *path);\n\nint log_fd = open_log(path);\nif (!log_fd) return;",
+      "fstat(fd, &st) > 0",
     ],
     clean: [
       "strcmp(a, b)",
@@ -70,6 +71,7 @@ const descriptors = new Map(
     eventfd: 2,
   }),
 );
+const statuses = /^(?:[fl]?stat|fsync|ftruncate|mkdir|rmdir|chdir|unlink|chmod|setsockopt|munmap|fseek)$/;
 const errorNumbers =
   /^(?:pthread_(?:create|join|detach|(?:mutex|cond|rwlock|attr|key|spin)\w*)|posix_(?:memalign|fallocate|fadvise|spawnp?))$/;
 const sentinels: [RegExp, string][] = [
@@ -118,7 +120,12 @@ function misreading(call: Call, relation: Relation, outcome: Outcome, site: Site
   if (scope.localOf(callee)) return undefined;
   const name = functionNameOf(call) ?? "";
   const called = quote(`${name}()`);
-  const isStandard = descriptors.has(name) || errorNumbers.test(name) || ordering.test(name) || name.startsWith("mmap");
+  const isStandard =
+    descriptors.has(name) ||
+    statuses.test(name) ||
+    errorNumbers.test(name) ||
+    ordering.test(name) ||
+    name.startsWith("mmap");
   const isOwn = (): boolean =>
     (isStandard && site.file.functionsNamed(name).length > 0) ||
     (site.isCpp &&
@@ -165,6 +172,12 @@ function misreading(call: Call, relation: Relation, outcome: Outcome, site: Site
       headline: `${called} reports failure with a positive error number, never a negative one.`,
       consequence: "This test misses every failure.",
     };
+  if (
+    statuses.test(name) &&
+    ((value === 0n && (operator === ">" || operator === "<=")) || (value === 1n && isEquality)) &&
+    !isOwn()
+  )
+    return { confidence: 0.9, headline: `${called} returns only 0 or -1, and this test treats both alike.` };
   const sentinel = sentinels.find(([names]) => names.test(name))?.[1];
   if (sentinel && isEquality && value === 0n && isSoleTest && !site.body?.mentionsOf(sentinel).length && !isOwn())
     return {
