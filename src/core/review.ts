@@ -50,10 +50,12 @@ export function review(input: ReviewInput): Review {
     // A `?:` within a condition is judged twice: as a part of it, and on its own.
     const reported = new Set<string>();
     const report = (site: Site): void => {
-      const [finding] = judge(site, input);
-      if (!finding || finding.confidence < input.settings.confidence) return;
+      const candidates = judge(site, input).filter(({ confidence }) => confidence >= input.settings.confidence);
+      const heard = candidates.find(({ rule }) => !isIgnored(file, site.condition, rule));
+      const finding = heard ?? candidates[0];
+      if (!finding) return;
       const place = `${finding.line}:${finding.column}`;
-      if (!reported.has(place)) (isIgnored(file, site.condition) ? result.silenced : result.findings).push(finding);
+      if (!reported.has(place)) (heard ? result.findings : result.silenced).push(finding);
       reported.add(place);
     };
     const faults = faultsByCondition(file, scopes, change, chosen);

@@ -2,7 +2,7 @@ import { describe, expect, test } from "@jest/globals";
 import { noKnowledge } from "../../src/core/knowledge/knowledge.js";
 import { review } from "../../src/core/review.js";
 import { defaultSettings } from "../../src/core/settings.js";
-import { fileOf, findingsIn } from "./engine.js";
+import { fileOf, findingsIn, open } from "./engine.js";
 
 function blamed(before, after) {
   const [old, file] = [fileOf(before), fileOf(after)];
@@ -57,4 +57,12 @@ describe("iffy-ignore", () => {
   ])("leaves %j", (code) => {
     expect(findingsIn(fileOf(code))).toHaveLength(1);
   });
+});
+
+test("iffy-ignore with names silences only those rules", () => {
+  const rulesIn = (comment) =>
+    findingsIn(open(`void f(int n) { if (!n > 4) g(); } // ${comment}`)).map(({ rule }) => rule);
+  expect(rulesIn("iffy-ignore(dead-operand, negation-precedence): known")).toEqual([]);
+  expect(rulesIn("iffy-ignore(dead-operand)")).toEqual(["negation-precedence"]);
+  expect(rulesIn("iffy-ignore (on purpose)")).toEqual([]);
 });

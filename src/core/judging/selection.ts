@@ -62,14 +62,15 @@ function functionOf({ file, condition }: Written): string | undefined {
   return condition.tokens === file.tokens ? file.functionAt(condition.first)?.name : undefined;
 }
 
-/** By `iffy-ignore` in a comment on one of its lines, or in one that stands alone just above them. */
-export function isIgnored(file: SourceFile, condition: Condition): boolean {
+/** By `iffy-ignore` or `iffy-ignore(rule, …)`, in a comment on one of its lines or one that stands alone just above. */
+export function isIgnored(file: SourceFile, condition: Condition, rule: string): boolean {
   const [first, last] = linesOf(file, withTail(condition));
   const line = Math.min(first, file.lineAt(condition.tokens.start(condition.keyword)));
-  if (commentAbove(file, line).includes("iffy-ignore")) return true;
   const own = textOf(file, line, last);
   // On one long line with many findings, the expressions would take quadratic time.
-  return own.includes("iffy-ignore") && /\/[/*].*iffy-ignore/.test(own.replace(/"(?:\\.|[^"\\\n])*"/g, ""));
+  const beside = own.includes("iffy-ignore") ? own.replace(/"(?:\\.|[^"\\\n])*"/g, "").match(/\/[/*].*/g) : null;
+  const marks = [commentAbove(file, line), ...(beside ?? [])].join("\n").matchAll(/iffy-ignore(?:\(([\w\s,-]+)\))?/g);
+  return [...marks].some(([, names]) => names?.split(/[\s,]+/).includes(rule) ?? true);
 }
 
 /** A run of `//` lines, or a block comment that shares no line with code. */

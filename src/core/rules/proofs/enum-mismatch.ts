@@ -33,7 +33,8 @@ export const enumMismatch: Rule = {
     return {
       at: part,
       confidence: isBorrowed || mayBeListed ? 0.4 : 0.85,
-      headline: `${quote(subject)} is a ${quote(type.name)}, but ${quote(bound)} belongs to ${quote(definition.tag)}.`,
+      // The variable's type is not named: another private repository may be all that declares it.
+      headline: `${quote(bound)} belongs to ${quote(definition.tag)}, but ${quote(subject)} is of another enum.`,
     };
   },
 };

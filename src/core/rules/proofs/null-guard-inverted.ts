@@ -1,9 +1,10 @@
-import { statementsOf } from "../../flow/branches.js";
+import { leaves, statementsOf } from "../../flow/branches.js";
 import { mayChange } from "../../flow/writes.js";
 import type { Site } from "../../judging/site.js";
 import { isRepeatable, mayBeMacro } from "../../meaning/effects.js";
 import { isJunction, operandsOf } from "../../syntax/forms.js";
 import { withOperator } from "../../syntax/rewrite.js";
+import type { Statement } from "../../syntax/statements.js";
 import { type Access, assignedOrSelf, consequencesOf, sureAccesses, zeroTestOf } from "../../syntax/tests.js";
 import { type Expression, isSame, partsOf } from "../../syntax/tree.js";
 import { quote, type Rule } from "../rule.js";
@@ -20,6 +21,7 @@ export const nullGuardInverted: Rule = {
       "reply != NULL || reply->type == 3",
       "if (p == NULL) p->n = 0;",
       '!name && !strcmp(name, "x")',
+      "if (p != NULL) return;\np->n = 0;",
     ],
     clean: [
       "!p || p->n",
@@ -28,6 +30,8 @@ export const nullGuardInverted: Rule = {
       "!p && (p = make()) && p->n",
       "if (!p) { p = make(); p->n = 0; }",
       "!p && load(&p) && p->n",
+      "if (p) return;\np = make();\np->n = 0;",
+      "if (s->p) return;\nload(s);\ns->p->n = 0;",
     ],
   },
   checkPart(part, site) {
@@ -54,37 +58,44 @@ export const nullGuardInverted: Rule = {
     return undefined;
   },
   check(site) {
-    const { root, condition, body, scope } = site;
-    if (
-      condition.kind !== "if" ||
-      !consequencesOf({ test: root, truth: true }).some((outcome) => zeroTestOf(outcome)?.isZero)
-    )
-      return undefined;
-    const branch = site.statement?.children[0];
-    for (const statement of statementsOf(branch).slice(0, 3)) {
-      if (
-        (statement.kind !== "simple" && statement.kind !== "return") ||
-        condition.tokens.crossesDirective(root.first, statement.last)
-      )
-        break;
-      const expression = body!.expressionOf(statement);
-      const access = expression && accessWhileNull(root, true, expression, site);
-      if (!access || scope.typeOf(access.at)?.kind === "array") continue;
-      if (
-        mayChange(scope, access.pointer, [[root.first, access.at.first - 1]]) &&
-        statement !== statementsOf(branch)[0]
-      )
-        break;
-      if (!isRepeatable(scope, root) && isJunction(root)) break;
-      return {
-        at: root,
-        confidence: 0.93,
-        headline: `This branch is taken when ${quote(access.pointer)} is null, and line ${site.lineOf(access.at)} then uses ${quote(access.at)}.`,
-      };
-    }
-    return undefined;
+    const { root, condition } = site;
+    if (condition.kind !== "if") return undefined;
+    const truth = [true, false].find((each) =>
+      consequencesOf({ test: root, truth: each }).some((outcome) => zeroTestOf(outcome)?.isZero),
+    );
+    const access = truth === undefined ? undefined : firstAccess(statementsWhen(truth, site), truth, site);
+    if (!access) return undefined;
+    const where = truth ? "This branch is taken" : "The code after this branch runs only";
+    return {
+      at: root,
+      confidence: 0.93,
+      headline: `${where} when ${quote(access.pointer)} is null, and line ${site.lineOf(access.at)} then uses ${quote(access.at)}.`,
+    };
   },
 };
+
+/** The first few statements that run only if the condition went that way. */
+function statementsWhen(truth: boolean, { statement, condition }: Site): Statement[] {
+  const [branch, other] = statement?.children ?? [];
+  if (truth || other) return statementsOf(truth ? branch : other).slice(0, 3);
+  const isExit = branch !== undefined && statement!.parent?.kind === "block" && leaves(condition.tokens, branch);
+  return isExit ? statement!.parent!.children.slice(statement!.position + 1, statement!.position + 4) : [];
+}
+
+function firstAccess(statements: Statement[], truth: boolean, site: Site): Access | undefined {
+  const { root, body, scope } = site;
+  for (const statement of statements) {
+    const isPlain = statement.kind === "simple" || statement.kind === "return";
+    if (!isPlain || root.tokens.crossesDirective(root.first, statement.last)) return undefined;
+    const expression = body!.expressionOf(statement);
+    const access = expression && accessWhileNull(root, truth, expression, site);
+    if (!access || scope.typeOf(access.at)?.kind === "array") continue;
+    const isChanged =
+      statement !== statements[0] && mayChange(scope, access.pointer, [[statements[0]!.first, access.at.first - 1]]);
+    return isChanged || (isJunction(root) && !isRepeatable(scope, root)) ? undefined : access;
+  }
+  return undefined;
+}
 
 function accessWhileNull(test: Expression, truth: boolean, later: Expression, { scope }: Site): Access | undefined {
   const nulls = consequencesOf({ test, truth }).flatMap((outcome) => {
