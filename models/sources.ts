@@ -1,6 +1,6 @@
 /** What the base model learns from. */
 
-/** Debian 12's source packages. */
+/** Debian 12's source packages. A model has room for 30. */
 export const packages = [
   "abseil",
   "apache2",

@@ -27,12 +27,12 @@ const table = new FactTable("base");
 const threads = new Threads();
 const stats = noStats();
 const taught = new Set<string>();
-for (const name of packages) {
+for (const [number, name] of packages.entries()) {
   const root = join(folder, name);
   const project: Project = { root, kind: "folder", targets: [{ path: "", isFolder: true, argument: root }] };
   const workspace = await openWorkspace(project);
   const linesBefore = stats.lines;
-  const add = (path: string, facts: PackedFacts): void => table.add(path, facts, name);
+  const add = (path: string, facts: PackedFacts): void => table.add(path, facts, number);
   const paths = workspace.sources.filter((path) => !isTestCode(path));
   await learnFrom(workspace, { threads, task: "learnForBase", taught, stats, add }, paths);
   console.log(`${name}: ${counted(stats.lines - linesBefore, "line")}`);

@@ -36,7 +36,7 @@ export function learnPacked(files: FileBytes[]): Promise<(LearntFile<PackedFacts
 
 /** As `learnPacked`, with only what the base model may hold. */
 export function learnForBase(files: FileBytes[]): Promise<(LearntFile<PackedFacts> | Skipped)[]> {
-  return learnEach(files, (facts) => packFacts(facts.filter(({ key }) => isBaseFact(key))));
+  return learnEach(files, (facts) => packFacts(facts.filter(isBaseFact)));
 }
 
 export interface ReviewTask {

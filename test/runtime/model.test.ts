@@ -5,12 +5,14 @@ import { isTestCode } from "../../models/sources.js";
 import type { Fact, Scope } from "../../src/core/knowledge/knowledge.js";
 import { encodeModel } from "../../src/core/knowledge/model-writer.js";
 import { Header, modelProblem, openModel } from "../../src/core/knowledge/model.js";
+import { supportOf } from "../../src/core/blocks/anomaly.js";
+import { type LearntFile, learnForBase } from "../../src/runtime/tasks.js";
 import { FactTable } from "../../src/core/knowledge/table.js";
 import { BASE_MODEL_PATH } from "../../src/runtime/base-model.js";
 import { codec, readModelFile } from "../../src/runtime/model-file.js";
 
 const counts = { files: 1, lines: 1, conditions: 1, unparsed: 0 };
-type File = { path: string; facts: Fact[]; project?: string };
+type File = { path: string; facts: Fact[]; project?: number };
 
 function tableOf(files: File[], scope: Scope = "repository"): FactTable {
   const table = new FactTable(scope);
@@ -66,14 +68,28 @@ test("a key with more values than a block or a chunk holds is read whole", async
 test("a base model counts projects, drops what few files hold, and names no path", async () => {
   const common = { key: "pattern:k", value: "common", count: 5, line: 1 };
   const files = [
-    { path: "secret/a.c", project: "one", facts: [common, { ...common, value: "rare" }] },
-    { path: "secret/b.c", project: "one", facts: [common] },
-    { path: "secret/c.c", project: "two", facts: [common] },
+    { path: "secret/a.c", project: 0, facts: [common, { ...common, value: "rare" }] },
+    { path: "secret/b.c", project: 0, facts: [common] },
+    { path: "secret/c.c", project: 29, facts: [common] },
   ];
   const bytes = await encodeModel(tableOf(files, "base"), { scope: "base", ...counts }, codec, 2);
   expect(openModel(bytes, codec).lookup("pattern:k")).toEqual([
-    { scope: "base", value: "common", count: 15, files: 3, projects: 2 },
+    { scope: "base", value: "common", count: 15, files: 3, projects: 2 ** 29 + 1 },
   ]);
+});
+
+test("a project that writes a pattern with many names supports it once", () => {
+  const facts = ["1", "2", "3"].map((value) => ({ key: "pattern:k", value, count: 9, line: 1 }));
+  const table = tableOf([{ path: "a.c", project: 4, facts }], "base");
+  expect(supportOf({ pattern: "k", origin: "0" }, table)).toMatchObject({ baseCount: 27, weight: 1 });
+});
+
+test("the base model learns no name but the standard libraries'", async () => {
+  const source = "void f(void) { if (getc(in) == EOF || strlen(s) > OUR_LIMIT || ours() < 0 || p->kind == OURS) g(); }";
+  const [learnt] = await learnForBase([{ path: "a.h", bytes: Buffer.from(source) }]);
+  const { buffer } = (learnt as LearntFile<Int32Array>).facts;
+  expect(Buffer.from(buffer).includes("result:getc\t== EOF")).toBe(true);
+  expect(Buffer.from(buffer).toString("latin1")).not.toMatch(/our|kind/i);
 });
 
 test("a model that is cut short, damaged or of another version is refused", async () => {

@@ -1,7 +1,7 @@
 /** A block's anomaly score, from how rare its pattern is and how complex. */
 
 import { Key } from "../knowledge/keys.js";
-import type { Knowledge, Scope, Tally } from "../knowledge/knowledge.js";
+import { type Knowledge, projectsHolding, type Scope, type Tally } from "../knowledge/knowledge.js";
 import { isBinary, isComparison, isJunction, isTest, isUnary } from "../syntax/forms.js";
 import { childrenOf, type Expression } from "../syntax/tree.js";
 import type { Block } from "./blocks.js";
@@ -29,7 +29,7 @@ export function supportOf({ pattern, origin }: Pick<Block, "pattern" | "origin">
     count: here((tally) => tally.count),
     files,
     baseCount: sum("base", (tally) => tally.count),
-    weight: files + sum("base", (tally) => tally.projects ?? 1),
+    weight: files + projectsHolding(others),
   };
 }
 

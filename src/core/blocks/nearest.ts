@@ -25,7 +25,8 @@ export function nearestPattern(block: Block, parser: Parser, knowledge: Knowledg
     const whole = edited && blocksOf(edited).at(-1);
     if (!whole || (isJunction(edited) && whole.kind === "basic")) continue;
     const support = supportOf(whole, knowledge);
-    if (support.weight > Math.max(own, best?.support.weight ?? 0)) best = { text, pattern: whole.pattern, support };
+    const lead = best ? support.weight - best.support.weight || support.baseCount - best.support.baseCount : 1;
+    if (support.weight > own && lead > 0) best = { text, pattern: whole.pattern, support };
   }
   return best;
 }

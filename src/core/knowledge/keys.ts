@@ -30,7 +30,13 @@ export const Key = {
 } as const;
 
 /** The base model holds patterns and counts, and names only of the standard libraries. */
-export function isBaseFact(key: string): boolean {
+export function isBaseKey(key: string): boolean {
   if (key === Key.conditions || key.startsWith(Key.pattern)) return true;
-  return key.startsWith(Key.result) && isStandardName(key.slice(Key.result.length));
+  // `stricmp` and `strcasestr` are well known, and in no standard.
+  return key.startsWith(Key.result) && isStandardName(key.slice(Key.result.length)) && !/icmp$|casestr$/.test(key);
+}
+
+/** A test of a standard function's result may name a project's own constant. */
+export function isBaseFact({ key, value }: { key: string; value: string }): boolean {
+  return isBaseKey(key) && (!key.startsWith(Key.result) || /^(?:other|\S+ (?:0|-1|EOF|MAP_FAILED))(?: |$)/.test(value));
 }

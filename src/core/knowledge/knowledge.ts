@@ -19,7 +19,7 @@ export interface Tally {
   count: number;
   /** Distinct files that hold it. Files with the same content count once. */
   files: number;
-  /** Distinct projects that hold it; only the base model knows. */
+  /** A bit for each project that holds it; only the base model knows. `projectsHolding` counts them. */
   projects?: number;
   /** Its first line in the file with the least path. Only the `repository` scope has one. */
   example?: Place;
@@ -40,6 +40,13 @@ export interface Fact {
   value: string;
   count: number;
   line: number;
+}
+
+/** How many of the base model's projects hold any of the tallies. */
+export function projectsHolding(tallies: readonly Tally[]): number {
+  let count = 0;
+  for (let bits = tallies.reduce((all, { projects = 0 }) => all | projects, 0); bits !== 0; bits &= bits - 1) count++;
+  return count;
 }
 
 export const noKnowledge: Knowledge = { lookup: () => [] };

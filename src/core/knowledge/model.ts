@@ -11,7 +11,7 @@
  * projects (in the base model) or the example's path and line as differences from those before.
  */
 
-import { FACTS_VERSION, isBaseFact } from "./keys.js";
+import { FACTS_VERSION, isBaseKey } from "./keys.js";
 import type { Knowledge, Tally } from "./knowledge.js";
 import { rememberLookups } from "./table-entries.js";
 import { encodeKey } from "./table-facts.js";
@@ -89,7 +89,7 @@ export function openModel(bytes: Uint8Array, codec: Codec): Model {
 
   const { summary } = index;
   const known = rememberLookups(find);
-  return { summary, lookup: (key) => (summary.scope !== "base" || isBaseFact(key) ? known.lookup(key) : []) };
+  return { summary, lookup: (key) => (summary.scope !== "base" || isBaseKey(key) ? known.lookup(key) : []) };
 }
 
 /** Such strings compare as their bytes do. */

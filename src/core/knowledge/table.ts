@@ -22,13 +22,12 @@ export class FactTable implements Knowledge {
   /** Open addressing: a pair's hash, then its entry's address. */
   private slots = new Int32Array(2 * 1024);
   private freeWord = CHUNK_MASK;
-  private lastProjects = new Map<number, string>();
   private reader: Knowledge | undefined;
 
   constructor(private readonly scope: Scope = "repository") {}
 
-  /** Counts a file; the caller leaves out copies. For the base model, name each file's project, one project at a time. */
-  add(path: string, file: FileFacts | PackedFacts, project?: string): void {
+  /** Counts a file; the caller leaves out copies. For the base model, number each file's project from 0 to 29. */
+  add(path: string, file: FileFacts | PackedFacts, project?: number): void {
     const facts = "facts" in file ? packFacts(file.facts) : file;
     const pathNumber = this.paths.push(path) - 1;
     this.reader = undefined;
@@ -41,10 +40,7 @@ export class FactTable implements Knowledge {
         words[at + Entry.path] = pathNumber;
         words[at + Entry.line] = facts[record + Packed.line]!;
       }
-      if (project !== undefined && this.lastProjects.get(address) !== project) {
-        this.lastProjects.set(address, project);
-        words[at + Entry.projects]!++;
-      }
+      if (project !== undefined) words[at + Entry.projects]! |= 1 << project;
     }
   }
 

@@ -2,7 +2,7 @@ import { leaves, statementsOf } from "../../flow/branches.js";
 import type { Site } from "../../judging/site.js";
 import { FAILS, ownTallies, type ResultTest, resultTestsOf } from "../../knowledge/conventions.js";
 import { Key } from "../../knowledge/keys.js";
-import type { Tally } from "../../knowledge/knowledge.js";
+import { projectsHolding, type Tally } from "../../knowledge/knowledge.js";
 import { assignedOrSelf, leavesOf, relationOf } from "../../syntax/tests.js";
 import { quote, type Report, type Rule } from "../rule.js";
 
@@ -95,7 +95,8 @@ function departure(own: ResultTest, site: Site): Report | undefined {
     if (count < 3 || dissent > 1 + count / 40) continue;
     const typical = agreeing.reduce((one, other) => (other.count > one.count ? other : one));
     const isDoubtful = isRetested(own, site) || (consequence === inverted && mayWantFailure(own, site));
-    const isWide = typical.files > 1 && count >= 0.6 * sum(tallies);
+    const isWide =
+      (typical.scope === "base" ? projectsHolding(agreeing) : typical.files) > 1 && count >= 0.6 * sum(tallies);
     // A neighbour's constants stay its own: it may be private.
     const isQuotable = typical.scope !== "organisation" || !/[<=>] [A-Za-z_]/.test(typical.value);
     const usualTest = isQuotable ? ` (${quote(typical.value.replace(FAILS, ""))})` : "";
