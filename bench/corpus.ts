@@ -2,7 +2,7 @@
 
 import { Command, Option } from "commander";
 import { checkProject, type JudgedFinding, listProjects, type Run, withEmptyModel } from "./corpus/projects.js";
-import { printFindings, printNoise } from "./corpus/report.js";
+import { printBugs, printFindings, printNoise } from "./corpus/report.js";
 
 const options = new Command("bench:corpus")
   .addOption(
@@ -20,6 +20,7 @@ const options = new Command("bench:corpus")
   .option("--no-learning", "learn nothing from the project, which leaves the base model")
   .option("--unjudged", "print the findings that have no verdict, with their code")
   .option("--noise", "print the findings judged not worth acting on, with their code")
+  .option("--bugs", "after the tables, list the findings judged to be bugs")
   .option("--context <lines>", "lines of code before a printed finding; half as many follow it", Number, 8)
   .parse()
   .opts<{
@@ -31,6 +32,7 @@ const options = new Command("bench:corpus")
     learning: boolean;
     unjudged?: true;
     noise?: true;
+    bugs?: true;
     context: number;
   }>();
 
@@ -45,6 +47,7 @@ if (projects.length === 0) throw new Error(`No such project is in the part "${pa
 const runs = options.learning ? checkAll([]) : withEmptyModel((model) => checkAll(["--model", model]));
 if (!printsCode) printNoise(runs);
 else for (const run of runs) printFindings({ ...run, findings: run.findings.filter(isAskedFor) }, options.context);
+if (options.bugs) printBugs(runs);
 
 function checkAll(flags: string[]): Run[] {
   const threshold = options.confidence === undefined ? [] : ["--confidence", options.confidence];

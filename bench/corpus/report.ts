@@ -40,6 +40,22 @@ export function printNoise(runs: Run[]): void {
   printTable("By rule", ["rule", ...verdictHeader], byRule.map(verdictRow));
 }
 
+export function printBugs(runs: Run[]): void {
+  for (const { project, findings } of runs) {
+    const bugs = findings.filter(({ verdict }) => verdict?.bug && verdict.useful).toSorted((a, b) => a.line - b.line);
+    const rows = groupBy(bugs, ({ path, rule }) => `${path} ${rule}`).map(([, same]): Row => {
+      const { path, rule } = same[0]!;
+      return [`\`${path}\``, same.map(({ line }) => line).join(", "), rule];
+    });
+    if (rows.length > 0)
+      printTable(
+        `## ${project.name}`,
+        ["File", "Lines", "Rule"],
+        rows.toSorted((a, b) => (a[0]! < b[0]! ? -1 : 1)),
+      );
+  }
+}
+
 function row(name: string, runs: Run[]): Row {
   const conditions = sum(runs, ({ stats }) => stats.conditions);
   const unparsed = sum(runs, ({ stats }) => stats.unparsed);
