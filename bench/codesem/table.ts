@@ -18,9 +18,10 @@ const options = new Command("bench:codesem")
   .addOption(new Option("--task <name>", "only that task").choices(tasks))
   .addOption(new Option("--size <name>", "of the networks").choices(Object.keys(sizes)).default("small"))
   .option("--no-networks", "only the baselines")
+  .option("--all-pairs", "ask the analyser about every test pair, not 100 of each project: about a second each")
   .option("--ship", "write the predictor of equivalence to models/")
   .parse()
-  .opts<{ task?: Task; size: keyof typeof sizes; networks: boolean; ship?: true }>();
+  .opts<{ task?: Task; size: keyof typeof sizes; networks: boolean; allPairs?: true; ship?: true }>();
 
 /** Each with the paper's figures for aliases and for equivalence (its tables 5 and 6), where it has them. */
 const networks: [string, Omit<Choices, "task">, Partial<Record<Task, string>>][] = [
@@ -39,9 +40,6 @@ const networks: [string, Omit<Choices, "task">, Partial<Record<Task, string>>][]
   ["GGNN, pdg-ast, definitions only", { model: "ggnn", variables: "def" }, { alias: "66%" }],
 ];
 
-/** The full analyser may take seconds for a pair. */
-const analysedPairs = 100;
-
 if (options.task !== "equivalence") {
   const rows = aliasRows();
   const { forest, answers } = await fitBaselines(aliasClasses, rows, aliasFeatures);
@@ -59,12 +57,13 @@ if (options.task !== "alias") {
   const lines = baselineLines(rows.test, answers, equivalenceClasses);
   // Before the solver is loaded: it defines a global `Worker`, after which jax-js compiles for threads that it lacks.
   const trained = options.networks ? await networkLines("equivalence", rows.test, await equivalenceMaterial(rows)) : [];
-  const some = sample(rows.test, analysedPairs);
+  const some = sample(rows.test, options.allPairs ? Infinity : 100);
   const verdicts = await equivalenceVerdicts(some);
   const estimates = some.map((row) => answers["Boosted trees on the analyser's features"]![rows.test.indexOf(row)]!);
   const undecided = some.filter((_, at) => verdicts[at] === "unknown");
   const onSample = {
     [`iffy's analyser, on ${some.length} pairs`]: verdicts,
+    "The trees, on those": estimates,
     "The analyser, then the trees, on those": verdicts.map((each, at) => (each === "unknown" ? estimates[at]! : each)),
   };
   const onUndecided = {
