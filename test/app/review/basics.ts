@@ -122,7 +122,7 @@ describe("a review", () => {
     app.context.github.writeGapMs = 20;
     let resume;
     const paused = new Promise((resolve) => (resume = resolve));
-    github.faults.before("git/get-ref", () => paused);
+    holdTrainings(github, () => paused);
     const repo = await github.createRepository(`${owner}/new`, { files: { "b.c": source("k > 0") } });
     const pull = await repo.openPullRequest({ files: faulty });
     await github.until(() => pull.checkRun).finally(resume);
@@ -135,7 +135,7 @@ describe("a review", () => {
     const { app, github, owner } = await install();
     app.context.github.writeGapMs = 2000;
     app.logs.length = 0;
-    github.faults.before("git/get-ref", () => github.until(() => app.logs.some(({ msg }) => msg === "job postponed")));
+    holdTrainings(github, () => github.until(() => app.logs.some(({ msg }) => msg === "job postponed")));
     const quick = await github.createRepository(`${owner}/quick`, { files: { "b.c": source("k > 0") } });
     const pull = await quick.openPullRequest({ files: faulty });
     await app.idle();
@@ -154,3 +154,11 @@ describe("a review", () => {
     expect(placesOf(pull)).toEqual(["a.c:3", "b.c:3"]);
   });
 });
+
+/** Every download, since a hook runs once and another repository's training may come first. */
+function holdTrainings(github, wait) {
+  github.faults.before("repos/download-tarball-archive", () => {
+    holdTrainings(github, wait);
+    return wait();
+  });
+}

@@ -102,7 +102,7 @@ function departure(own: ResultTest, site: Site): Report | undefined {
     const usualTest = isQuotable ? ` (${quote(typical.value.replace(FAILS, ""))})` : "";
     return {
       at: own.outcome.test,
-      confidence: isDoubtful ? 0.3 : !isWide || count < 6 ? 0.55 : 0.84,
+      confidence: isDoubtful ? 0.3 : !isWide || count < 6 ? 0.35 : 0.84,
       headline: `Elsewhere ${quote(`${own.callee}()`)} reports failure ${convention}.`,
       consequence,
       evidence: `tested that way${usualTest} in ${count} of ${count + dissent} places`,

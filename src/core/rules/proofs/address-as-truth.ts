@@ -35,7 +35,7 @@ export const addressAsTruth: Rule = {
     const parent = site.parentOf(site.parentOf(part)?.kind === "unary" ? site.parentOf(part)! : part);
     return {
       at: part,
-      confidence: site.condition.kind === "assert" ? 0.5 : parent && isJunction(parent) ? 0.86 : 0.93,
+      confidence: site.condition.kind === "assert" ? 0.25 : parent && isJunction(parent) ? 0.86 : 0.93,
       headline: `${quote(subject)} is ${what}, so it is never null.`,
       consequence:
         what === "a function"

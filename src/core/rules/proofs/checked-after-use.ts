@@ -56,7 +56,7 @@ export const checkedAfterUse: Rule = {
       }
       return {
         at: leaf.test,
-        confidence: isGuardedAgainstNull(site, pointer) || !test.isZero ? 0.5 : 0.88,
+        confidence: isGuardedAgainstNull(site, pointer) || !test.isZero ? 0.55 : 0.88,
         headline: `This null check of ${quote(pointer)} comes too late.`,
         consequence: `${used}: either move the check above it, or drop it.`,
       };

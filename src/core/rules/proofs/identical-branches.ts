@@ -49,7 +49,7 @@ export const identicalBranches: Rule = {
     const isPlaceholder = /^(?:[\w .>-]+ = )?(?:NULL|nullptr|0)(?: ;)?$/.test(tokens.canonical(...one));
     return {
       at: site.root,
-      confidence: hasRemark || endsChain || isInTable || isPlaceholder || !site.body ? 0.5 : 0.82,
+      confidence: hasRemark || endsChain || isInTable || isPlaceholder || !site.body ? 0.25 : 0.82,
       headline: `Both branches are the same, so ${quote(site.root)} makes no difference.`,
     };
   },

@@ -122,7 +122,7 @@ function learntReach(
   if ((upTo?.count ?? 0) > (condition.kind === "for" ? 1 : 0)) return { confidence: 0 };
   if (!below || below.count < 2) return undefined;
   return {
-    confidence: condition.kind === "if" && below.count > 2 ? 0.85 : 0.6,
+    confidence: condition.kind === "if" && below.count > 2 ? 0.85 : 0.5,
     evidence: `${below.count} loops over ${quote(name)} stop below ${quote(count)}`,
     ...(below.example && { example: below.example }),
   };
@@ -166,7 +166,7 @@ function reach(array: Expression, { limit, isInclusive }: Bound, { scope, condit
     new RegExp(
       `^(?:(?:n|nr|nb|num)${stem.replace(/\W/g, "")}e?s|${stem.replace(/\W/g, "")}(?:e?s)?(?:num|nr|count|cnt))$`,
     ).test(count!);
-  return isCount && !looksConstant(limit) ? (condition.kind === "if" ? 0.82 : 0.6) : 0;
+  return isCount && !looksConstant(limit) ? (condition.kind === "if" ? 0.82 : 0.5) : 0;
 }
 
 /** The function itself reads the element at the limit, or may add to the container before the access. */

@@ -57,7 +57,7 @@ export const pointerForValue: Rule = {
     const isNumber = pointee?.kind === "integer" && (bound.kind === "char" || pointee.leastBits > 8);
     return {
       at: subject,
-      confidence: isNumber || operator === "<" || operator === ">=" ? 0.92 : 0.6,
+      confidence: isNumber || operator === "<" || operator === ">=" ? 0.92 : 0.5,
       headline: `${quote(subject)} is a pointer, but it is compared with the ${bound.kind === "char" ? "character" : "number"} ${quote(bound)}.`,
       ...(isNumber && (subject.kind === "name" || subject.kind === "member") && { fix: `*${textOf(subject)}` }),
     };
@@ -132,7 +132,7 @@ function computed(pointer: Name, site: Site): Report | undefined {
   const isText = !isTestedBefore && (value.right.kind === "call" || value.left.kind === "call");
   return {
     at: pointer,
-    confidence: isText ? 0.88 : 0.6,
+    confidence: isText ? 0.88 : 0.5,
     headline: `${quote(pointer)} is never null here: line ${site.lineOf(value)} sets it to ${quote(value)}.`,
     consequence:
       value.left.kind === "call"

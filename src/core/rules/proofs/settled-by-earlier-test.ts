@@ -48,7 +48,7 @@ export const settledByEarlierTest: Rule = {
       const isNear = isCopy && statement!.position - guard.statement.position <= 4 && !zeroTestOf(outcome);
       return {
         at: root,
-        confidence: !hasDeadCode ? 0.4 : isNear ? 0.85 : 0.6,
+        confidence: !hasDeadCode ? 0.25 : isNear ? 0.85 : 0.55,
         headline: `${quote(root)} is always ${!truth} here.`,
         consequence: `Line ${site.lineOf(guard.test)} has already found ${quote(guard.test)} to be ${guard.truth}, and nothing has changed it since.`,
       };

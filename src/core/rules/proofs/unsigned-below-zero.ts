@@ -53,12 +53,12 @@ export const unsignedBelowZero: Rule = {
       at: part,
       confidence:
         hasUpperBound(part, subject, site) || kind === "assert"
-          ? 0.45
+          ? 0.2
           : consequence || isBinary(source, "-")
             ? 0.94
             : source.kind === "call" && operator === "<"
               ? 0.8
-              : 0.65,
+              : 0.5,
       headline: `${quote(assignedOrSelf(subject))} is unsigned, so ${quote(part)} is always ${operator === ">="}.`,
       ...(consequence && { consequence }),
     };

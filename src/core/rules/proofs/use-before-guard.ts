@@ -114,10 +114,10 @@ function lateBound(use: Expression, guard: Expression, truth: boolean, site: Sit
     const isBounded = guardsOn(site, subject, true).length > 0;
     const confidence =
       !isLoop || isBounded
-        ? 0.35
+        ? 0.15
         : (operator === ">=" && read.kind === "index") || isPastElements(read, limit, use, site)
           ? 0.86
-          : 0.5;
+          : 0.3;
     return { subject, read, confidence, consequence: "On the last pass that read is out of range." };
   }
   return undefined;
