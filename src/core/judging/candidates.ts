@@ -35,7 +35,7 @@ export function candidatesAt(site: Site): Finding[] {
 /** Tests do odd things on purpose, so only the surest findings hold there. */
 function eased(report: Report, { file }: Site): Report {
   return report.confidence < 0.9 && isTestPath(file.path)
-    ? { ...report, confidence: Math.round(report.confidence * 90) / 100 }
+    ? { ...report, confidence: Math.round(report.confidence * 60) / 100 }
     : report;
 }
 
