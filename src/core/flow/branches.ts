@@ -1,5 +1,6 @@
 /** Where a branch leads. */
 
+import type { Condition } from "../syntax/locate.js";
 import type { Statement } from "../syntax/statements.js";
 import { T } from "../syntax/token-kinds.js";
 import type { Tokens } from "../syntax/tokens.js";
@@ -61,6 +62,11 @@ export function statementsOf(branch: Statement | undefined): Statement[] {
   return branch?.kind === "block" ? branch.children : branch ? [branch] : [];
 }
 
-export function isLoop({ kind }: Statement): boolean {
+/** The `if` whose `else` this statement is. */
+export function earlierLinkOf({ parent, position }: Statement): Statement | undefined {
+  return parent?.kind === "if" && position === 1 ? parent : undefined;
+}
+
+export function isLoop({ kind }: Statement | Condition): boolean {
   return kind === "while" || kind === "for" || kind === "do";
 }

@@ -75,6 +75,11 @@ export class Site {
       .map((junction) => ({ junction, operands: operandsOf(junction, junction.operator) })));
   }
 
+  /** The row that the part is an operand of. */
+  chainAround(part: Expression): Chain | undefined {
+    return this.chains.find(({ operands }) => operands.includes(part));
+  }
+
   lineOf({ tokens, first }: Expression): number {
     return this.file.lineAt(tokens.start(first));
   }

@@ -207,11 +207,8 @@ function truthOf(formula: Formula): boolean | undefined {
   const { variable, operator, bound, truth } = formula;
   if (!variable.value) return undefined;
   return (
-    compare(
-      operator[1] === "=" && "=!".includes(operator[0]!) ? variable.value.equals : variable.value.order,
-      operator,
-      bound,
-    ) === truth
+    compare(operator === "==" || operator === "!=" ? variable.value.equals : variable.value.order, operator, bound) ===
+    truth
   );
 }
 

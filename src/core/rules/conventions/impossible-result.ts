@@ -1,3 +1,4 @@
+import { earlierLinkOf } from "../../flow/branches.js";
 import { sourceOf } from "../../flow/facts.js";
 import type { Site } from "../../judging/site.js";
 import { ANY_RESULT, resultsOf } from "../../knowledge/conventions.js";
@@ -31,7 +32,7 @@ export const impossibleResult: Rule = {
       const { subject, operator, bound } = relationOf({ test, truth: true });
       const value = bound && isLiteral(bound) ? site.scope.valueOf(bound) : undefined;
       const call =
-        value === undefined || (value === 0n && operator[1] === "=" && "=!".includes(operator[0]!))
+        value === undefined || (value === 0n && (operator === "==" || operator === "!="))
           ? undefined
           : sourceOf(site, subject);
       if (call?.kind !== "call" || call.callee.kind !== "name") continue;
@@ -78,7 +79,7 @@ function knownResults(
 
 function isFollowedByTest(name: string, { body, statement }: Site): boolean {
   const next = statement?.children[1] ?? statement?.parent?.children[statement.position + 1];
-  const isAfterAnother = statement?.position === 1 && statement.parent?.kind === "if";
+  const isAfterAnother = statement !== undefined && earlierLinkOf(statement) !== undefined;
   return (
     isAfterAnother ||
     (next?.kind === "if" && body!.mentionsBetween(name, next.first, next.children[0]!.first).length > 0)

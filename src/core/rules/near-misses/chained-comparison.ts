@@ -26,12 +26,8 @@ export const chainedComparison: Rule = {
     if (inner.parens === 0 && mayBeTemplate(part, inner)) return undefined;
     const value = scope.valueOf(right);
     const isBit = right.kind === "number" && (value === 0n || value === 1n);
-    if (
-      inner.parens > 0
-        ? right.kind !== "number" || (isBit && (isEquality(part) || (value === 0n && operator === ">")))
-        : false
-    )
-      return undefined;
+    const asksTruth = isBit && (isEquality(part) || (value === 0n && operator === ">"));
+    if (inner.parens > 0 && (right.kind !== "number" || asksTruth)) return undefined;
     // `a < b == c` may ask whether the order is as `c` says.
     const mayBeMeant = isEquality(part) && (isBit || (!scope.isConstant(right) && !isEquality(inner)));
 

@@ -1,3 +1,4 @@
+import { earlierLinkOf } from "../../flow/branches.js";
 import type { Site } from "../../judging/site.js";
 import { isConfiguration } from "../../meaning/truth.js";
 import { isComparison, isConstantName, isEquality, isJunction, looksConstant, orient } from "../../syntax/forms.js";
@@ -52,7 +53,7 @@ export const constantOperand: Rule = {
     }
     const value = scope.valueOf(part);
     if (part.kind === "number" && (value === undefined || value <= 1n)) return undefined;
-    const sibling = alike(part, parent ? comparisonBeside(part, parent.operator, site) : testBefore(site), site);
+    const sibling = alike(part, parent ? comparisonBeside(part, site) : testBefore(site), site);
     const isEndlessLoop = part.kind === "number" && (condition.kind === "while" || condition.kind === "do");
     const isAlone =
       !parent &&
@@ -88,17 +89,15 @@ function isPlainConstant(name: Expression, { scope, body }: Site): boolean {
   return definition?.kind === "enumerator" && !/value|enable/i.test(textOf(name));
 }
 
-function comparisonBeside(part: Expression, operator: string, site: Site): Expression | undefined {
-  const { operands } = site.chains.find(
-    (chain) => chain.junction.operator === operator && chain.operands.includes(part),
-  )!;
+function comparisonBeside(part: Expression, site: Site): Expression | undefined {
+  const { operands } = site.chainAround(part)!;
   return operands.slice(0, operands.indexOf(part)).findLast(isComparison);
 }
 
 /** What the `if` before this `else if` tests. */
 function testBefore({ statement, body, condition }: Site): Expression | undefined {
-  const isLink = condition.kind === "if" && statement?.position === 1 && statement.parent?.kind === "if";
-  return isLink ? body!.expressionOf(statement.parent!) : undefined;
+  const link = condition.kind === "if" && statement ? earlierLinkOf(statement) : undefined;
+  return link && body!.expressionOf(link);
 }
 
 /** The neighbouring `x == OTHER`, if its constant is of the same family. */

@@ -1,6 +1,6 @@
-import { previousOf } from "../../flow/branches.js";
+import { earlierLinkOf, previousOf } from "../../flow/branches.js";
 import type { Site } from "../../judging/site.js";
-import { isComparison, isEquality, isJunction, operandsOf } from "../../syntax/forms.js";
+import { isComparison, isEquality, isJunction } from "../../syntax/forms.js";
 import type { Statement } from "../../syntax/statements.js";
 import { T } from "../../syntax/token-kinds.js";
 import type { Tokens } from "../../syntax/tokens.js";
@@ -36,9 +36,8 @@ export const copyPasteSlip: Rule = {
     return site.condition.kind === "if" && site.body ? amongStatements(site) : undefined;
   },
   checkPart(part, site) {
-    const parent = site.parentOf(part);
-    if (!isJunction(part) || (parent && isJunction(parent) && parent.operator === part.operator)) return undefined;
-    const operands = operandsOf(part, part.operator);
+    if (!isJunction(part)) return undefined;
+    const operands = site.chains.find(({ junction }) => junction === part)?.operands ?? [];
     for (const [index, operand] of operands.entries()) {
       const earlier = operands[index - 1];
       const report =
@@ -126,8 +125,7 @@ function amongOperands(model: Expression, copy: Expression, operands: Expression
 function amongStatements(site: Site): Report | undefined {
   const { condition, file } = site;
   const statement = site.statement!;
-  const isChained = statement.parent?.kind === "if" && statement.position === 1;
-  const model = isChained ? statement.parent : twinOf(statement);
+  const model = earlierLinkOf(statement) ?? twinOf(statement);
   if (model?.kind !== "if" || !model.children[0] || !statement.children[0]) return undefined;
   const upToElse = ({ first, children }: typeof statement): Stretch => ({ first, last: children[0]!.last });
   const slip = slipIn(condition.tokens, upToElse(model), upToElse(statement));

@@ -1,7 +1,8 @@
+import { isLoop } from "../../flow/branches.js";
 import { sourceOf } from "../../flow/facts.js";
 import type { Site } from "../../judging/site.js";
 import { isUnsigned } from "../../meaning/types.js";
-import { isBinary, isComparison, isJunction, isZero, operandsOf, orient, withoutCasts } from "../../syntax/forms.js";
+import { isBinary, isComparison, isZero, orient, withoutCasts } from "../../syntax/forms.js";
 import { assignedOrSelf, relationOf } from "../../syntax/tests.js";
 import { type Expression, isSame, outerTextOf } from "../../syntax/tree.js";
 import { quote, type Rule } from "../rule.js";
@@ -43,8 +44,7 @@ export const unsignedBelowZero: Rule = {
     }
     const { kind } = site.condition;
     const source = withoutCasts(sourceOf(site, subject));
-    const isLoop = kind === "for" || kind === "while" || kind === "do";
-    const consequence = isLoop
+    const consequence = isLoop(site.condition)
       ? "It cannot end the loop."
       : source !== subject && source.kind === "call" && !isUnsigned(site.scope.typeOf(source))
         ? `A negative result of ${quote(`${outerTextOf(source.callee)}()`)} is missed.`
@@ -67,11 +67,7 @@ export const unsignedBelowZero: Rule = {
 
 /** `n < 0 || n > MAX` catches a wrapped value all the same. */
 function hasUpperBound(part: Expression, subject: Expression, site: Site): boolean {
-  let chain = site.parentOf(part);
-  if (!chain || !isJunction(chain)) return false;
-  const { operator } = chain;
-  for (let outer; (outer = site.parentOf(chain)) && isBinary(outer, operator);) chain = outer;
-  return operandsOf(chain, operator).some((test) => {
+  return (site.chainAround(part)?.operands ?? []).some((test) => {
     const relation = relationOf({ test, truth: true });
     return (
       test !== part &&

@@ -1,3 +1,4 @@
+import { isLoop } from "../../flow/branches.js";
 import { guardsOn, isGuardedAgainstNull } from "../../flow/facts.js";
 import type { Site } from "../../judging/site.js";
 import { lengthOf } from "../../meaning/constants.js";
@@ -97,7 +98,6 @@ function isPastElements(read: Expression, limit: Expression, use: Expression, { 
 
 function lateBound(use: Expression, guard: Expression, truth: boolean, site: Site): LateGuard | undefined {
   if (!isComparison(guard) || isEquality(guard)) return undefined;
-  const isLoop = site.condition.kind === "while" || site.condition.kind === "for" || site.condition.kind === "do";
   for (const [subject, limit, written] of [
     [guard.left, guard.right, guard.operator],
     [guard.right, guard.left, mirrored[guard.operator]],
@@ -113,7 +113,7 @@ function lateBound(use: Expression, guard: Expression, truth: boolean, site: Sit
     if (!reachesEdge || operator === "<=") continue;
     const isBounded = guardsOn(site, subject, true).length > 0;
     const confidence =
-      !isLoop || isBounded
+      !isLoop(site.condition) || isBounded
         ? 0.15
         : (operator === ">=" && read.kind === "index") || isPastElements(read, limit, use, site)
           ? 0.86
