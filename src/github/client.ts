@@ -6,7 +6,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { createAppAuth } from "@octokit/auth-app";
 import { Octokit } from "@octokit/rest";
-import { isGraphqlRateLimit, isPermissionError, rateLimitHeadersOf, statusOf } from "./errors.js";
+import { graphqlErrorTypes, isPermissionError, rateLimitHeadersOf, statusOf } from "./errors.js";
 import { Throttle } from "./throttle.js";
 
 export type { Octokit };
@@ -107,12 +107,15 @@ export function createGitHub(options: GitHubOptions): GitHub {
   };
 }
 
+function isWrite({ method, url, query }: { method: string; url: string; query?: unknown }): boolean {
+  if (url.endsWith("/graphql")) return String(query).startsWith("mutation");
+  // Asking for a token changes nothing that people see, and the review that needs it should not wait behind it.
+  return method !== "GET" && !url.endsWith("/access_tokens");
+}
+
 function obeyLimits(octokit: Octokit, throttle: Throttle): void {
   octokit.hook.wrap("request", async (send, request) => {
-    const isGraphql = request.url.endsWith("/graphql");
-    // Asking for a token changes nothing that people see, and the review that needs it should not wait behind it.
-    const isRestWrite = request.method !== "GET" && !request.url.endsWith("/access_tokens");
-    await throttle.admit(isGraphql ? /^\s*mutation\b/.test(String(request["query"])) : isRestWrite);
+    await throttle.admit(isWrite(request));
     let response;
     try {
       response = await send(request);
@@ -120,8 +123,11 @@ function obeyLimits(octokit: Octokit, throttle: Throttle): void {
       const headers = rateLimitHeadersOf(error);
       throw headers ? throttle.limited(headers) : error;
     }
-    if (isGraphql && isGraphqlRateLimit(response.data)) throw throttle.limited(response.headers);
+    const errorTypes = request.url.endsWith("/graphql") ? graphqlErrorTypes(response.data) : [];
+    if (errorTypes.includes("RATE_LIMITED")) throw throttle.limited(response.headers);
     throttle.succeeded();
+    const refusal = errorTypes.find((type) => type === "FORBIDDEN" || type === "UNPROCESSABLE");
+    if (refusal) throw Object.assign(new Error(`GitHub refused a GraphQL call: ${refusal}`), { status: 403 });
     return response;
   });
 }
@@ -141,7 +147,7 @@ function retryReads(octokit: Octokit, pauseMs: number): void {
       try {
         return await send(request);
       } catch (error) {
-        if (request.method !== "GET" || attempt === 3 || (statusOf(error) ?? 0) < 500) throw error;
+        if (isWrite(request) || attempt === 3 || (statusOf(error) ?? 0) < 500) throw error;
         await sleep(attempt * pauseMs);
       }
     }

@@ -97,7 +97,7 @@ export interface CommentContent {
   text: string;
   state: CommentState;
   /** The commit at which it left the state "open". */
-  closedSha?: string;
+  closedSha?: string | null;
   /** Why a vote folded it. That is shown in place of any other state. */
   foldNote?: string | null;
 }
@@ -109,11 +109,11 @@ const notices = {
 };
 
 /** Every body that iffy gives a finding's comment. A closed one keeps its text, folded, so that replies still make sense. */
-export function commentBody({ fingerprint, text, state, closedSha = "", foldNote }: CommentContent): string {
+export function commentBody({ fingerprint, text, state, closedSha, foldNote }: CommentContent): string {
   const marker = `<!-- iffy:finding ${fingerprint} ${markedState({ state, foldNote })} -->`;
   if (foldNote) return `${marker}\n${foldNote}\n\n${folded(text)}`;
   if (state === "open") return `${marker}\n${text}`;
-  return `${marker}\n**${notices[state]} ${closedSha.slice(0, 7)}.**\n\n${folded(text)}`;
+  return `${marker}\n**${notices[state]} ${closedSha?.slice(0, 7)}.**\n\n${folded(text)}`;
 }
 
 export function markedState({ state, foldNote }: Pick<CommentContent, "state" | "foldNote">): string {

@@ -1,8 +1,10 @@
 /** Reads the files with which a repository configures iffy: its settings and its `.gitattributes`. */
 
+import { z } from "zod";
+import { limits } from "../core/source/limits.js";
 import type { Octokit, RepositoryName } from "./client.js";
-import { readFile } from "./contents.js";
-import { unlessMissing } from "./errors.js";
+import { readBlob } from "./contents.js";
+import { graphqlEach } from "./graphql.js";
 
 export const settingsPath = ".github/iffy.yml";
 
@@ -14,65 +16,50 @@ export interface SettingsFiles {
 /** The repository's file at `ref`, and the one on the default branch of its owner's `.github` repository. */
 export async function readSettingsFiles(
   octokit: Octokit,
-  repository: RepositoryName & { isPrivate: boolean },
+  { owner, repo, isPrivate }: RepositoryName & { isPrivate: boolean },
   ref: string,
 ): Promise<SettingsFiles> {
-  const [own, shared] = await Promise.all([
-    readText(octokit, repository, settingsPath, ref),
-    readOrganisationFile(octokit, repository),
-  ]);
-  return { repository: own, organisation: shared };
-}
-
-async function readOrganisationFile(
-  octokit: Octokit,
-  { owner, repo, isPrivate }: RepositoryName & { isPrivate: boolean },
-): Promise<string | undefined> {
-  if (repo === ".github") return undefined;
-  const home = { owner, repo: ".github" };
-  const text = await readText(octokit, home, settingsPath);
-  if (text === undefined || isPrivate) return text;
+  const home = repo === ".github" ? [] : [{ owner, repo: ".github", ref: "HEAD", path: settingsPath }];
+  const [own, shared] = await readTexts(octokit, [{ owner, repo, ref, path: settingsPath }, ...home]);
   // Reviews quote settings (a mistaken key, a `flag` entry's message), so private ones never reach a public repository.
-  const found = await unlessMissing(octokit.rest.repos.get(home));
-  return found?.data.private === false ? text : undefined;
+  return { repository: own?.text, organisation: isPrivate || !shared?.isPrivate ? shared?.text : undefined };
 }
 
-/** Up to this many files are asked for blindly; for more, one listing of the tree shows which exist. */
-const mostGuesses = 2;
+/** The paths of the `.gitattributes` files that would apply to these files. */
+export function gitattributesAbove(paths: readonly string[]): string[] {
+  const above = paths
+    .map((path) => path.split("/"))
+    .flatMap((parts) => parts.map((_, depth) => [...parts.slice(0, depth), ".gitattributes"].join("/")));
+  return [...new Set(above)];
+}
 
-/** The `.gitattributes` files at `commit` that can apply to `paths`, by their own paths. */
-export async function readGitattributes(
+const fileField = {
+  operation: "query",
+  types: { owner: "String!", repo: "String!", expression: "String!" },
+  text: `repository(owner: $owner, name: $repo) {
+    isPrivate object(expression: $expression) { ... on Blob { oid text isTruncated } }
+  }`,
+} as const;
+
+/** A folder has none of a blob's fields. */
+const Blob = z.object({ oid: z.string(), text: z.string().nullable(), isTruncated: z.boolean() }).partial();
+const FileReplies = z.array(z.object({ isPrivate: z.boolean(), object: Blob.nullable() }).nullable());
+
+/** Each file's text and whether its repository is private, in order. Undefined for one that does not exist. */
+export async function readTexts(
   octokit: Octokit,
-  repository: RepositoryName,
-  commit: string,
-  paths: readonly string[],
-): Promise<Map<string, string>> {
-  let candidates = [...new Set(paths.flatMap(gitattributesAbove))];
-  if (candidates.length > mostGuesses) {
-    const { owner, repo } = repository;
-    const { data } = await octokit.rest.git.getTree({ owner, repo, tree_sha: commit, recursive: "1" });
-    const existing = new Set(data.tree.map((entry) => entry.path));
-    if (!data.truncated) candidates = candidates.filter((path) => existing.has(path));
-  }
-  const files = new Map<string, string>();
-  for (const path of candidates) {
-    const text = await readText(octokit, repository, path, commit);
-    if (text !== undefined) files.set(path, text);
-  }
-  return files;
-}
-
-function gitattributesAbove(path: string): string[] {
-  const parts = path.split("/");
-  return parts.map((_, depth) => [...parts.slice(0, depth), ".gitattributes"].join("/"));
-}
-
-async function readText(
-  octokit: Octokit,
-  repository: RepositoryName,
-  path: string,
-  ref?: string,
-): Promise<string | undefined> {
-  const bytes = await readFile(octokit, repository, path, ref);
-  return bytes && new TextDecoder().decode(bytes);
+  files: readonly (RepositoryName & { ref: string; path: string })[],
+): Promise<({ text: string; isPrivate: boolean } | undefined)[]> {
+  const inputs = files.map((file) => ({ ...file, expression: `${file.ref}:${file.path}` }));
+  const replies = FileReplies.parse(await graphqlEach(octokit, fileField, inputs));
+  return Promise.all(
+    replies.map(async (reply, index) => {
+      if (!reply?.object?.oid) return undefined;
+      const { oid, text, isTruncated } = reply.object;
+      // GraphQL gives no more than 512 kB of a file, and none of one that it takes for binary.
+      const whole =
+        isTruncated || text == null ? String(await readBlob(octokit, files[index]!, oid, limits.fileBytes)) : text;
+      return { text: whole.replace(/^\uFEFF/, ""), isPrivate: reply.isPrivate };
+    }),
+  );
 }

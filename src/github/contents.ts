@@ -12,19 +12,19 @@ export async function readBlob(
   octokit: Octokit,
   { owner, repo }: RepositoryName,
   sha: string,
-  maxBytes = Infinity,
+  maxBytes: number,
 ): Promise<Buffer> {
   const { data } = await octokit.rest.git.getBlob({ owner, repo, file_sha: sha, ...raw });
   return buffer(upTo(maxBytes, data));
 }
 
-/** As `readBlob`, by path. Without `ref` it reads the default branch. Undefined if there is no such file. */
+/** As `readBlob`, by path. Undefined if there is no such file. */
 export async function readFile(
   octokit: Octokit,
   { owner, repo }: RepositoryName,
   path: string,
-  ref?: string,
-  maxBytes = Infinity,
+  ref: string,
+  maxBytes: number,
 ): Promise<Buffer | undefined> {
   const response = await unlessMissing(octokit.rest.repos.getContent({ owner, repo, path, ref, ...raw }));
   return response && buffer(upTo(maxBytes, response.data));

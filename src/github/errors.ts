@@ -53,13 +53,9 @@ export function rateLimitHeadersOf(error: unknown): Headers | undefined {
   return isLimit ? headers : undefined;
 }
 
-const GraphqlLimit = z.object({
-  errors: z
-    .array(z.object({ type: z.string().optional() }))
-    .refine((errors) => errors.some(({ type }) => type === "RATE_LIMITED")),
-});
+const GraphqlFailure = z.object({ errors: z.array(z.object({ type: z.string().optional() })) });
 
-/** GraphQL reports its primary limit in the body of a 200. */
-export function isGraphqlRateLimit(body: unknown): boolean {
-  return GraphqlLimit.safeParse(body).success;
+/** GraphQL reports its primary limit, and what REST would answer with 403, in the body of a 200. */
+export function graphqlErrorTypes(body: unknown): (string | undefined)[] {
+  return GraphqlFailure.safeParse(body).data?.errors.map(({ type }) => type) ?? [];
 }

@@ -3,6 +3,7 @@
 import { z } from "zod";
 import type { Octokit, RepositoryName } from "./client.js";
 import { unlessMissing } from "./errors.js";
+import { graphql } from "./graphql.js";
 
 /** The most ids that one query takes. It costs one point of the hourly GraphQL limit. */
 export const COMMENTS_PER_QUERY = 100;
@@ -46,9 +47,6 @@ type Comment = z.infer<typeof Comment>;
 
 const Reply = z.object({ nodes: z.array(Comment.nullable()) });
 
-/** Deleted comments make the query fail, with the others' data attached. Any other error fails the whole poll. */
-const PartialReply = z.object({ data: Reply, errors: z.array(z.object({ type: z.literal("NOT_FOUND") })) });
-
 /** One state for each id, in order; undefined for a comment that is gone. */
 export async function readComments(octokit: Octokit, nodeIds: string[]): Promise<(CommentState | undefined)[]> {
   const states: (CommentState | undefined)[] = [];
@@ -72,13 +70,7 @@ export async function readComments(octokit: Octokit, nodeIds: string[]): Promise
 }
 
 async function query(octokit: Octokit, ids: string[], after: string | null = null): Promise<(Comment | null)[]> {
-  try {
-    return Reply.parse(await octokit.graphql(QUERY, { ids, after })).nodes;
-  } catch (error) {
-    const partial = PartialReply.safeParse(error);
-    if (partial.success) return partial.data.data.nodes;
-    throw error;
-  }
+  return Reply.parse(await graphql(octokit, QUERY, { ids, after })).nodes;
 }
 
 /** Whether a person has write access. GitHub reports the maintain role as write, and gives 404 for some bots. */

@@ -1,8 +1,9 @@
 /** Posts a review, and reads back what iffy has posted. A marker is believed only where iffy's own bot wrote it. */
 
-import type { Octokit, RepositoryName } from "./client.js";
+import type { Octokit } from "./client.js";
 import { commentBody, type CommentContent, type DraftComment, parseCommentBody } from "./comment.js";
-import { unlessMissing } from "./errors.js";
+import { isPermissionError, unlessMissing } from "./errors.js";
+import { graphqlEach } from "./graphql.js";
 import { addressOf, type PullRequest } from "./pull-requests.js";
 
 export interface PostedComment {
@@ -53,16 +54,28 @@ export async function listOwnComments(octokit: Octokit, pull: PullRequest, login
   });
 }
 
-/** Comments are edited and never deleted, because they hold votes and replies. One that is gone is left so. */
-export async function editComment(
+const editField = {
+  operation: "mutation",
+  types: { input: "UpdatePullRequestReviewCommentInput!" },
+  text: "updatePullRequestReviewComment(input: $input) { clientMutationId }",
+} as const;
+
+/**
+ * Comments are edited and never deleted, because they hold votes and replies. One that is gone is left so. False if
+ * GitHub refuses, as in a locked conversation.
+ */
+export async function editComments(
   octokit: Octokit,
-  { owner, repo }: RepositoryName,
-  id: number,
-  content: CommentContent,
-): Promise<void> {
-  await unlessMissing(
-    octokit.rest.pulls.updateReviewComment({ owner, repo, comment_id: id, body: commentBody(content) }),
-  );
+  edits: readonly (CommentContent & { nodeId: string })[],
+): Promise<boolean> {
+  const inputs = edits.map((edit) => ({ input: { pullRequestReviewCommentId: edit.nodeId, body: commentBody(edit) } }));
+  try {
+    await graphqlEach(octokit, editField, inputs);
+    return true;
+  } catch (error) {
+    if (isPermissionError(error)) return false;
+    throw error;
+  }
 }
 
 function markerOf(run: string): string {

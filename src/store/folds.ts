@@ -49,10 +49,8 @@ export async function saveUnfolds(database: Queryable, installationId: number): 
 
 export interface PendingFold {
   findingId: number;
-  owner: string;
-  repo: string;
   /** Null if only the check run listed it. */
-  commentId: number | null;
+  nodeId: string | null;
   fingerprint: string;
   text: string;
   state: FindingState;
@@ -63,7 +61,7 @@ export interface PendingFold {
 /** One at a time, so that each edit shows its finding's latest state. */
 export async function nextPendingFold(database: Queryable, installationId: number): Promise<PendingFold | undefined> {
   const [fold] = await database.query<PendingFold>(
-    `SELECT findings.id AS "findingId", owner, name AS repo, comment_id AS "commentId", fingerprint,
+    `SELECT findings.id AS "findingId", comment_node_id AS "nodeId", fingerprint,
        comment_text AS text, state, closed_sha AS "closedSha", fold_note AS "foldNote"
      FROM findings JOIN repositories ON repositories.id = repository_id
      WHERE installation_id = $1 AND NOT archived AND is_fold_pending ORDER BY findings.id LIMIT 1`,

@@ -80,13 +80,13 @@ describe("a 👎", () => {
   test("is shown although GitHub fails the poll, and then the edit", async () => {
     const { github, propose, poll, vote } = await install();
     const pull = await propose([fault]);
-    github.faults.next("graphql", "server-error");
-    github.faults.next("pulls/update-review-comment", "server-error", 3);
+    github.faults.next("graphql/nodes", "server-error", 3);
+    github.faults.next("graphql/updatePullRequestReviewComment", "server-error", 3);
     await vote(pull, "maintainer", "-1");
     await poll();
     expect(pull.comments.map(isFolded)).toEqual([true]);
 
-    github.faults.next("graphql", "server-error", 2);
+    github.faults.next("graphql/nodes", "server-error", 6);
     await poll();
     expect(pull.comments.map(isFolded)).toEqual([true]);
   });
@@ -295,9 +295,9 @@ describe("time", () => {
     const { wait, github, propose, poll, settled } = await install();
     const pull = await propose([fault]);
     async function queriesIn(minutes: number) {
-      const before = github.calls("graphql");
+      const before = github.calls("graphql/nodes");
       for (let minute = 0; minute < minutes; minute++) await poll();
-      return github.calls("graphql") - before;
+      return github.calls("graphql/nodes") - before;
     }
     expect(await queriesIn(2)).toBe(2);
     wait(86_400_000);
@@ -311,10 +311,10 @@ describe("time", () => {
     const pull = await propose([fault]);
     const comments = await addLiveComments({ app, github }, pull, 700);
     for (const comment of [comments[0], comments[350], comments[699]]) pull.react(comment, "maintainer", "+1");
-    const before = github.calls("graphql");
+    const before = github.calls("graphql/nodes");
     for (let minute = 0; minute < 3; minute++) await poll();
     // 180 an hour, which is 3.6% of the 5,000 that GitHub allows.
-    expect(github.calls("graphql") - before).toBe(9);
+    expect(github.calls("graphql/nodes") - before).toBe(9);
     expect(await votes()).toHaveLength(3);
   });
 
@@ -334,9 +334,9 @@ describe("time", () => {
     wait(86_400_000);
     await poll();
     expect(await votes()).toEqual([]);
-    const queries = github.calls("graphql");
+    const queries = github.calls("graphql/nodes");
     wait(86_400_000);
     await poll();
-    expect(github.calls("graphql")).toBe(queries);
+    expect(github.calls("graphql/nodes")).toBe(queries);
   });
 });

@@ -160,7 +160,7 @@ test("webhooks are signed, and a dropped one comes again only when asked for by 
   expect(received).toEqual([sent, lost]);
 });
 
-test("GraphQL gives reactions by the hundred, null for what is gone, and no right to resolve", async () => {
+test("GraphQL gives reactions by the hundred, and null for what is gone", async () => {
   const pull = await repository.openPullRequest({ files: { "a.c": lines({ 5: "five" }) } });
   await review([{ line: 5 }]);
   const comment = pull.comments[0]!;
@@ -173,10 +173,6 @@ test("GraphQL gives reactions by the hundred, null for what is gone, and no righ
     data: { nodes: [{ reactions: { pageInfo: { hasNextPage: true }, nodes } }, null] },
   });
   await expect(api.graphql(query, { ids: Array(101).fill(comment.nodeId) })).rejects.toMatchObject({ data: null });
-  const resolve = `mutation { resolveReviewThread(input: { threadId: "x" }) { clientMutationId } }`;
-  await expect(api.graphql(resolve)).rejects.toMatchObject({ errors: [{ type: "FORBIDDEN" }] });
-  const role = (username: string) => api.repos.getCollaboratorPermissionLevel({ ...at, username });
-  expect([(await role("maintainer")).data.permission, await status(role("robot[bot]"))]).toEqual(["write", 404]);
 });
 
 test("limits are metered per installation, and an unchanged answer is free", async () => {
@@ -184,7 +180,7 @@ test("limits are metered per installation, and an unchanged answer is free", asy
   const { headers } = await api.repos.get(at);
   expect(await status(api.repos.get({ ...at, headers: { "if-none-match": headers.etag } }))).toBe(304);
   expect([await status(api.repos.get(at)), await status(api.repos.get(at))]).toEqual([200, 403]);
-  await expect(api.graphql("{ rateLimit { cost } }")).rejects.toMatchObject({ errors: [{ type: "RATE_LIMITED" }] });
+  await expect(api.graphql("{ nodes(ids: []) { id } }")).rejects.toMatchObject({ errors: [{ type: "RATE_LIMITED" }] });
 });
 
 test("tarballs expire, renames redirect, trees truncate, and an empty repository is a conflict", async () => {

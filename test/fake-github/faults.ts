@@ -1,4 +1,4 @@
-/** Failures on demand. A route is an OpenAPI operation id, "graphql", or "*" for any. */
+/** Failures on demand. A route is an OpenAPI operation id, "graphql/" and a call's first field, or "*" for any. */
 import type { Request } from "./http.js";
 import { isOperation } from "./openapi.js";
 
@@ -72,6 +72,11 @@ function takeFrom<T>(plan: Plan<T>, route: string): T | undefined {
 
 /** A misspelt route would make a test pass without ever meeting its fault. */
 export function checked(route: string): string {
-  if (route === "*" || route === "graphql" || isOperation(route)) return route;
+  if (
+    route === "*" ||
+    /^graphql\/(nodes?|repository|updatePullRequestReviewComment)$/.test(route) ||
+    isOperation(route)
+  )
+    return route;
   throw new Error(`The fake GitHub has no route "${route}"; see spec/extract.ts for the names`);
 }

@@ -89,7 +89,7 @@ export class FakeGitHub {
   private readonly servers: Server[] = [];
   private clockOffsetMs = 0;
   /** Real comment ids no longer fit 32 bits. */
-  private lastId = 2 ** 32;
+  lastId = 2 ** 32;
   private lastUserId = 1000;
 
   static async start(): Promise<FakeGitHub> {
@@ -189,6 +189,11 @@ export class FakeGitHub {
       this.throwOnViolations();
     }
     throw new Error(`Timed out waiting for ${condition.toString()}`);
+  }
+
+  /** For installations yet to be made, when months of work are to pass in minutes. */
+  liftLimits(): void {
+    Object.assign(this.limits, { core: 1e9, contentPerMinute: 1e9, contentPerHour: 1e9 });
   }
 
   /** Ages tokens, links and rate-limit windows. */

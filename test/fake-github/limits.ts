@@ -49,7 +49,7 @@ export class Meter {
 export function primaryLimit(resource: string, seconds: number, status: number): Answer {
   const headers = { "x-ratelimit-remaining": "0", "x-ratelimit-reset": resetTime(seconds) };
   const message = "API rate limit exceeded for installation.";
-  if (resource === "graphql") return { headers, json: { errors: [{ type: "RATE_LIMITED", message }] } };
+  if (resource.startsWith("graphql")) return { headers, json: { errors: [{ type: "RATE_LIMITED", message }] } };
   return { status, headers, json: { message } };
 }
 

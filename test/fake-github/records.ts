@@ -44,7 +44,6 @@ export interface ReviewComment {
   commitId: string;
   originalCommitId: string;
   inReplyTo?: number;
-  minimized?: string;
   resolved: boolean;
   reactions: Reaction[];
   createdAt: string;

@@ -50,10 +50,11 @@ async function dispatch(request: Request): Promise<Answer | "drop"> {
     .replace(/^\/api(\/v3)?/, "")
     .replace(/^\/repositories\/(\d+)/, (_, id) => `/repos/${found(github.repositories.get(Number(id))).fullName}`);
   const { operation, params = {} } = findOperation(method, path) ?? {};
-  const id = operation?.id ?? (method === "POST" && path === "/graphql" ? "graphql" : "");
-  const route = id === "graphql" ? graphqlRoute : routes[id];
-  if (!route) throw new Error("The fake GitHub has no such route");
   Object.assign(request, { params, body: request.body ? JSON.parse(request.body) : undefined });
+  const isGraphql = method === "POST" && path === "/graphql";
+  const id = isGraphql ? `graphql/${/\{\s*(?:\w+:\s*)?(\w+)/.exec(request.body.query)?.[1]}` : (operation?.id ?? "");
+  const route = isGraphql ? graphqlRoute : routes[id];
+  if (!route) throw new Error("The fake GitHub has no such route");
   github.callCounts.set(id, github.calls(id) + 1);
 
   await github.faults.runHook("before", id, request);
@@ -70,7 +71,7 @@ async function dispatch(request: Request): Promise<Answer | "drop"> {
 async function metered(request: Request, id: string, route: Route, operation?: Operation): Promise<Answer> {
   authenticate(request, route.access);
   const meter = request.token?.installation.meter;
-  const resource = id === "graphql" ? "graphql" : "core";
+  const resource = id.startsWith("graphql") ? "graphql" : "core";
   const createsContent = request.method === "POST" && /^(pulls|reactions)\//.test(id);
   const answer = meter?.admit(resource, createsContent) ?? (await handle(request, id, route, operation));
   if (meter && answer.status === 304) meter.used.core--;

@@ -1,8 +1,7 @@
 /** Brings the heuristics, and then the comments and check runs, into line with the votes. */
 
-import { isPermissionError } from "../../github/errors.js";
 import { foldNote } from "../../github/feedback-text.js";
-import { editComment } from "../../github/reviews.js";
+import { editComments } from "../../github/reviews.js";
 import { listNewDismissals, markFoldShown, nextPendingFold, saveFold, saveUnfolds } from "../../store/folds.js";
 import type { OutdatedPull, PendingFold } from "../../store/folds.js";
 import { refineGenerations } from "../../store/generations.js";
@@ -49,13 +48,9 @@ async function showFolds(context: Context, installationId: number): Promise<void
 }
 
 async function showFold({ github, log }: Context, installationId: number, fold: PendingFold): Promise<void> {
-  if (fold.commentId === null) return;
-  const content = { ...fold, closedSha: fold.closedSha ?? undefined };
-  try {
-    await editComment(github.installation(installationId), fold, fold.commentId, content);
-  } catch (error) {
-    // One locked conversation must not keep the other comments waiting.
-    if (!isPermissionError(error)) throw error;
-    log.warn({ findingId: fold.findingId }, "GitHub refused to fold or unfold a comment");
-  }
+  const { nodeId, findingId } = fold;
+  if (nodeId === null) return;
+  // One locked conversation must not keep the other comments waiting.
+  const isEdited = await editComments(github.installation(installationId), [{ ...fold, nodeId }]);
+  if (!isEdited) log.warn({ findingId }, "GitHub refused to fold or unfold a comment");
 }

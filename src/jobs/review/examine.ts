@@ -6,10 +6,8 @@ import { dialectOf } from "../../core/source/dialect.js";
 import { createExclusions } from "../../core/source/exclusions.js";
 import { type ChangedFile, readChanges } from "../../github/changes.js";
 import type { Octokit } from "../../github/client.js";
-import { readGitattributes, settingsPath } from "../../github/configuration.js";
-import { readFile } from "../../github/contents.js";
+import { gitattributesAbove, readTexts, settingsPath } from "../../github/configuration.js";
 import { type FileEntry, listFiles, type PullRequest } from "../../github/pull-requests.js";
-import { readHead } from "../../github/snapshots.js";
 import type { Judge } from "../../runtime/judge.js";
 import { loadParser } from "../../runtime/parser.js";
 import type { StoredFinding } from "../../store/findings.js";
@@ -33,7 +31,8 @@ export async function examine(
 ): Promise<Examination> {
   const { settings, heuristics } = grounds;
   const entries = await listFiles(octokit, pull);
-  const exclusions = { gitattributes: await gitattributesOf(octokit, pull, grounds, entries), ignore: settings.ignore };
+  const { gitattributes, proposed } = await readConfiguration(octokit, pull, grounds, entries);
+  const exclusions = { gitattributes, ignore: settings.ignore };
   const changes = await readChanges(octokit, pull, entries, createExclusions(exclusions));
 
   const files = changes.files.map(({ path, bytes, before, touchedLines }) => ({ path, bytes, before, touchedLines }));
@@ -47,34 +46,33 @@ export async function examine(
     silences: [...verdict.silences, ...changes.silences],
     files: new Map(changes.files.map((file) => [file.path, file])),
     unlisted: Math.max(0, pull.changedFiles - entries.length),
-    proposedProblems: await checkProposedSettings(octokit, pull, entries),
+    proposedProblems:
+      proposed === undefined || proposed.length > mostProposedCharacters
+        ? []
+        : parseSettings(await loadParser(), proposed).problems,
   };
 }
 
-/** As on the base branch's tip, where training has usually read them already. */
-async function gitattributesOf(
+/** Anyone can open a pull request, and YAML is read on the thread that answers webhooks. */
+const mostProposedCharacters = 32 * 1024;
+
+/**
+ * The `.gitattributes` at the base branch's tip, which training has usually read already. And the settings that the pull
+ * request proposes: they take effect only once merged, but this is the time to hear of a mistake in them.
+ */
+async function readConfiguration(
   octokit: Octokit,
-  pull: PullRequest,
+  { repository, baseRef, baseSha, headSha }: PullRequest,
   { training }: Grounds,
   entries: readonly FileEntry[],
-): Promise<Map<string, string>> {
-  const paths = entries.flatMap((entry) => [entry.filename, entry.previous_filename ?? ""]).filter(dialectOf);
-  if (paths.length === 0) return new Map();
-  const { owner, repo } = pull.repository;
-  // `baseSha` stays behind when the branch moves on.
-  const isCurrent = training?.commitSha === pull.baseSha;
-  const tip = (isCurrent ? undefined : await readHead(octokit, { owner, repo }, pull.baseRef)) ?? pull.baseSha;
-  if (training?.basis && training.commitSha === tip) return new Map(Object.entries(training.basis.gitattributes));
-  return readGitattributes(octokit, pull.repository, tip, paths);
-}
-
-/** Anyone can open a pull request, and YAML is read on the thread that answers webhooks. */
-const mostProposedBytes = 32 * 1024;
-
-/** They take effect only once merged, but this is the time to hear of a mistake in them. */
-async function checkProposedSettings(octokit: Octokit, pull: PullRequest, entries: FileEntry[]): Promise<string[]> {
-  if (!entries.some((entry) => entry.filename === settingsPath)) return [];
-  const bytes = await readFile(octokit, pull.repository, settingsPath, pull.headSha, mostProposedBytes);
-  if (!bytes || bytes.length > mostProposedBytes) return [];
-  return parseSettings(await loadParser(), new TextDecoder().decode(bytes)).problems;
+): Promise<{ gitattributes: Map<string, string>; proposed?: string }> {
+  const learnt = training?.commitSha === baseSha ? training.basis?.gitattributes : undefined;
+  const sources = entries.flatMap((entry) => [entry.filename, entry.previous_filename ?? ""]).filter(dialectOf);
+  const wanted = gitattributesAbove(learnt ? [] : sources).map((path) => ({ ...repository, ref: baseRef, path }));
+  const isProposing = entries.some((entry) => entry.filename === settingsPath);
+  if (isProposing) wanted.push({ ...repository, ref: headSha, path: settingsPath });
+  const files = await readTexts(octokit, wanted);
+  const proposed = isProposing ? files.pop()?.text : undefined;
+  const read = files.flatMap((file, index) => (file ? [[wanted[index]!.path, file.text] as const] : []));
+  return { gitattributes: new Map([...Object.entries(learnt ?? {}), ...read]), proposed };
 }

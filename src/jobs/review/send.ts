@@ -8,7 +8,7 @@ import type { Octokit, RepositoryName } from "../../github/client.js";
 import { type DraftComment, markedState } from "../../github/comment.js";
 import { isPermissionError, statusOf } from "../../github/errors.js";
 import { type PullRequest, readPullRequest } from "../../github/pull-requests.js";
-import { editComment, listOwnComments, type PostedComment, postReview, settleReviews } from "../../github/reviews.js";
+import { editComments, listOwnComments, type PostedComment, postReview, settleReviews } from "../../github/reviews.js";
 import { attachComments, closeFindings, listFindings, markReported, saveFindings } from "../../store/findings.js";
 import { finishRun, finishSending, type Progress, type PullRequestKey } from "../../store/pull-requests.js";
 import { startRun, startSending } from "../../store/pull-requests.js";
@@ -127,27 +127,16 @@ export async function ensureUnchanged(octokit: Octokit, pull: PullRequest): Prom
 }
 
 /** Makes each comment say what the database says of its finding. */
-async function updateComments({ context, octokit, key, repository }: Attempt, posted: PostedComment[]): Promise<void> {
+async function updateComments({ context, octokit, key }: Attempt, posted: PostedComment[]): Promise<void> {
   if (posted.length === 0) return;
   const rows = new Map((await listFindings(context.database, key)).map((row) => [row.commentId, row]));
-  for (const { id, fingerprint, state, text } of posted) {
-    const row = rows.get(id);
-    if (!row || markedState(row) === state) continue;
-    const content = {
-      fingerprint,
-      text: row.commentText ?? text,
-      state: row.state,
-      closedSha: row.closedSha ?? undefined,
-      foldNote: row.foldNote,
-    };
-    try {
-      await editComment(octokit, repository, id, content);
-    } catch (error) {
-      // A locked conversation must not cost the push its check run.
-      if (!isPermissionError(error)) throw error;
-      return context.log.warn("GitHub refused to edit a comment");
-    }
-  }
+  const edits = posted.flatMap((comment) => {
+    const row = rows.get(comment.id);
+    if (!row || markedState(row) === comment.state) return [];
+    return [{ ...comment, ...row, text: row.commentText ?? comment.text }];
+  });
+  // A locked conversation must not cost the push its check run.
+  if (!(await editComments(octokit, edits))) context.log.warn("GitHub refused to edit a comment");
 }
 
 async function sendCheckRun(attempt: Attempt, result: CheckResult): Promise<void> {

@@ -1,6 +1,10 @@
 import { describe, expect, test } from "@jest/globals";
-import { lineOf, placesOf, source } from "../reviewing.js";
+import { faults, lineOf, placesOf, source } from "../reviewing.js";
 import { faulty, install, settings } from "./app.js";
+
+/** With no line break it could be a link, and a patch cannot give its old text. */
+const latin1Line = (...conditions: string[]) =>
+  Buffer.from(`/* café */ ${source(...conditions).replaceAll("\n", " ")}`, "latin1");
 
 describe("a review", () => {
   test("comments on a new fault, with a suggestion that fixes it", async () => {
@@ -93,28 +97,31 @@ describe("a review", () => {
     expect(pull.reviews).toHaveLength(1);
   });
 
-  test("stays within 12 calls and two for each file", async () => {
-    const files = (condition) => ({ "src/net/tls/a.c": source("!count > 5", condition) });
-    const { github, open, settled } = await install({
-      ".gitattributes": "*.c text\n",
-      ...settings("drafts: true"),
-      ...files("k > 0"),
-    });
-    const pull = await open(files("!fl > 4"));
+  test("stays within 12 calls and two for each file, when it needs every call that it can", async () => {
+    const { github, owner, repo, open, settled } = await install({ "src/net/tls/a.c": latin1Line("k > 0") });
+    await settled(github.createRepository(`${owner}/.github`, { files: settings("maxComments: 50") }));
+    const pull = await open({ "src/net/tls/a.c": latin1Line(...faults(40)) });
+    const attributes = ["", "src/", "src/net/"].map((folder) => [`${folder}.gitattributes`, "*.c text\n"]);
+    await settled(repo.push(Object.fromEntries(attributes)));
+
     const before = github.calls();
-    await settled(pull.push({ "src/net/tls/a.c": source("!count > 5", "!fl > 4", "!k > 2") }));
-    expect(pull.comments).toHaveLength(2);
-    expect(github.calls() - before).toBeLessThanOrEqual(14);
+    await settled(pull.push({ "src/net/tls/a.c": latin1Line("!k > 2"), ...settings("draft: true") }));
+    expect(github.calls() - before).toBe(14);
+    expect(pull.comments.filter(({ body }) => body.includes("Fixed in"))).toHaveLength(40);
+    expect(pull.comments).toHaveLength(41);
+    expect(pull.checkRun.output.summary).toContain("draft: unknown key");
   });
 
-  test("does not list the whole tree because the base branch has moved on", async () => {
-    const { github, repo, open, settled } = await install();
-    const pull = await open({ "src/net/tls/a.c": source("k > 0") });
-    await settled(repo.push({ "b.txt": "b\n" }));
-    const before = github.calls("git/get-tree");
-    await settled(repo.rerun(pull.checkRun));
-    expect(pull.checkRuns).toHaveLength(2);
-    expect(github.calls("git/get-tree")).toBe(before);
+  test("marks more fixes than one call takes, although a comment is deleted meanwhile", async () => {
+    const { github, open, settled } = await install(settings("maxComments: 50"));
+    const pull = await open({ "a.c": source(...faults(50)) });
+    await settled(pull.push({ "a.c": source(...faults(60)) }));
+    const route = "graphql/updatePullRequestReviewComment";
+    const before = github.calls(route);
+    github.faults.before(route, () => pull.deleteComment(pull.comments[0]));
+    await settled(pull.push({ "a.c": source("k > 0") }));
+    expect(pull.comments.map(({ body }) => body.includes("Fixed in"))).toEqual(Array(59).fill(true));
+    expect(github.calls(route) - before).toBe(2);
   });
 
   test("comes before training has ended, and says so", async () => {

@@ -31,10 +31,16 @@ describe("settings", () => {
     ["failOnFindings: true", 1, "failure", {}],
     ["ignore: [a.c]", 0, "neutral", {}],
     ["confidence: 1", 0, "success", {}],
+    ["\uFEFFconfidence: 1\r\n", 0, "success", {}],
   ])("%s", async (yaml, comments, conclusion, details) => {
     const pull = await (await install(settings(yaml))).open(faulty, details);
     expect(pull.comments).toHaveLength(comments);
     expect(pull.checkRun.conclusion).toBe(conclusion);
+  });
+
+  test("a file longer than GraphQL gives is read to its end", async () => {
+    const pull = await (await install(settings(`# ${"-".repeat(600_000)}\nconfidence: 1`))).open(faulty);
+    expect(pull.checkRun.conclusion).toBe("success");
   });
 
   test("a mistake is reported with its key and cause, and the review still happens", async () => {

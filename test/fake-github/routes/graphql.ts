@@ -4,6 +4,8 @@ import { buildSchema, graphql, GraphQLError, type GraphQLSchema } from "graphql"
 import { allows, covers } from "../access.js";
 import type { Request, Route } from "../http.js";
 import type { Reaction, ReviewComment, User } from "../records.js";
+import type { Repository } from "../repository.js";
+import { longestBody } from "./reviews.js";
 
 const contents = { "+1": "THUMBS_UP", "-1": "THUMBS_DOWN" };
 let schema: GraphQLSchema | undefined;
@@ -34,12 +36,6 @@ function root({ github, token }: Request, cost: { connections: number }) {
     if (comment && repository && (covers(token, repository) || !repository.private)) return comment;
     throw failure("NOT_FOUND", `Could not resolve to a node with the global id of '${id}'`);
   }
-  function minimize(id: string, reason: string | undefined) {
-    const comment = find(id);
-    if (!covers(token, comment.pull.repository) || !allows(token.permissions.pull_requests, "write")) throw forbidden();
-    comment.minimized = reason;
-    return commentNode(comment, cost);
-  }
   const node = async ({ id }: { id: string }) => commentNode(find(id), cost);
   return {
     node,
@@ -48,19 +44,42 @@ function root({ github, token }: Request, cost: { connections: number }) {
         throw failure("ARGUMENT_LIMIT", `You may not provide more than 100 node ids; you provided ${ids.length}.`);
       return ids.map((id) => node({ id }));
     },
-    rateLimit() {
-      const headers = token.installation.meter.headers("graphql");
-      const [limit, used, remaining, reset] = ["limit", "used", "remaining", "reset"].map((name) =>
-        Number(headers[`x-ratelimit-${name}`]),
-      );
-      return { cost: 1, nodeCount: 0, limit, used, remaining, resetAt: github.timestamp(reset! * 1000) };
+    repository({ owner, name }: { owner: string; name: string }) {
+      const repository = github.findRepository(`${owner}/${name}`);
+      if (!repository || (repository.private && !covers(token, repository)))
+        throw failure("NOT_FOUND", `Could not resolve to a Repository with the name '${owner}/${name}'.`);
+      async function object({ expression }: { expression: string }) {
+        if (covers(token, repository!) && !allows(token.permissions.contents, "read")) throw forbidden();
+        return objectNode(repository!, expression);
+      }
+      return { isPrivate: repository.private, object };
     },
-    minimizeComment: ({ input }) => ({ minimizedComment: minimize(input.subjectId, input.classifier) }),
-    unminimizeComment: ({ input }) => ({ unminimizedComment: minimize(input.subjectId, undefined) }),
-    resolveReviewThread() {
-      throw forbidden();
+    updatePullRequestReviewComment({ input }) {
+      const comment = find(input.pullRequestReviewCommentId);
+      const { repository } = comment.pull;
+      const mayWrite = covers(token, repository) && allows(token.permissions.pull_requests, "write");
+      if (!mayWrite || repository.archived) throw forbidden();
+      if (input.body === "" || input.body.length > longestBody)
+        throw failure("UNPROCESSABLE", "Body is blank or too long");
+      github.posted.push({ route: "graphql/updatePullRequestReviewComment", repository, body: input });
+      Object.assign(comment, { body: input.body, updatedAt: github.timestamp() });
+      void comment.pull.emitComment("edited", comment);
+      return { pullRequestReviewComment: commentNode(comment, cost) };
     },
   };
+}
+
+const mostTextBytes = 512_000;
+
+async function objectNode(repository: Repository, expression: string) {
+  const [, ref = "", path = ""] = /^([^:]*):(.*)$/s.exec(expression) ?? [];
+  const commit = await repository.resolve(ref);
+  const entry = commit && (await repository.git.entry(commit, path));
+  if (!entry) return null;
+  const bytes = await repository.git.read(entry.sha, "blob");
+  if (!bytes) return { __typename: "Tree", oid: entry.sha };
+  const text = bytes.includes(0) ? null : bytes.toString("utf8", 0, mostTextBytes);
+  return { __typename: "Blob", oid: entry.sha, text, isTruncated: bytes.length > mostTextBytes };
 }
 
 function commentNode(comment: ReviewComment, cost: { connections: number }) {
@@ -79,9 +98,6 @@ function commentNode(comment: ReviewComment, cost: { connections: number }) {
     },
     body: comment.body,
     outdated: comment.line === null,
-    isMinimized: comment.minimized !== undefined,
-    minimizedReason: comment.minimized?.toLowerCase(),
-    viewerCanMinimize: true,
     reactions({ first, after = "0", content }: { first?: number; after?: string; content?: string }) {
       if (!first || first > 100) throw failure("EXCESSIVE_PAGINATION", "`first` must be between 1 and 100.");
       cost.connections++;

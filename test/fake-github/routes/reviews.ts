@@ -8,7 +8,7 @@ import { pullOf } from "./pulls.js";
 
 const [read, write] = ["pull_requests=read", "pull_requests=write"] as const;
 const states = { COMMENT: "COMMENTED", APPROVE: "APPROVED", REQUEST_CHANGES: "CHANGES_REQUESTED" };
-const longestBody = 65_536;
+export const longestBody = 65_536;
 
 export const reviewRoutes: Routes = {
   "pulls/create-review": {

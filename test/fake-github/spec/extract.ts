@@ -19,24 +19,24 @@ const operationIds = `
 
 /** The fields kept of each type; an empty list keeps the type whole. */
 const graphqlTypes: Record<string, string[]> = {
-  Query: ["id", "node", "nodes", "rateLimit"],
-  Mutation: ["minimizeComment", "unminimizeComment", "resolveReviewThread"],
+  Query: ["id", "node", "nodes", "repository"],
+  Mutation: ["updatePullRequestReviewComment"],
   Node: [],
   Actor: ["login"],
   User: ["id", "databaseId", "login"],
   Bot: ["id", "databaseId", "login"],
-  Minimizable: ["isMinimized", "minimizedReason", "viewerCanMinimize"],
+  Repository: ["id", "isPrivate", "object"],
+  GitObject: ["id", "oid"],
+  Blob: ["id", "oid", "text", "isTruncated"],
+  Tree: ["id", "oid"],
   Reactable: ["id", "reactions"],
-  PullRequestReviewComment: `id databaseId fullDatabaseId author body outdated reactions isMinimized minimizedReason
-    viewerCanMinimize pullRequest`.split(/\s+/),
+  PullRequestReviewComment: "id databaseId fullDatabaseId author body outdated reactions pullRequest".split(" "),
   PullRequest: ["id", "number", "closed", "merged", "reactions"],
-  PullRequestReviewThread: ["id", "isResolved"],
   Reaction: ["id", "databaseId", "content", "createdAt", "user"],
   ReactionConnection: ["nodes", "pageInfo", "totalCount"],
   ...Object.fromEntries(
-    `PageInfo RateLimit ReactionContent ReactionOrder ReactionOrderField OrderDirection DateTime BigInt
-    ReportedContentClassifiers MinimizeCommentInput MinimizeCommentPayload UnminimizeCommentInput
-    UnminimizeCommentPayload ResolveReviewThreadInput ResolveReviewThreadPayload PullRequestReviewThreadResolutionReason`
+    `PageInfo ReactionContent ReactionOrder ReactionOrderField OrderDirection DateTime BigInt GitObjectID
+    UpdatePullRequestReviewCommentInput UpdatePullRequestReviewCommentPayload`
       .split(/\s+/)
       .map((name) => [name, []]),
   ),
