@@ -1,13 +1,15 @@
 /** Replays a project's commits as pull requests through the whole App: how much iffy says, how soon, and at what cost. */
 
+import { rmSync } from "node:fs";
 import { Command } from "commander";
 import { failedResult } from "../src/github/check-result.js";
 import { listTrainings } from "../src/store/knowledge/trainings.js";
 import { startHarness } from "../test/app/harness.js";
 import { excerpt } from "./excerpt.js";
 import { percentile } from "./faults/deployment.js";
+import { makeSharedDirectory, startPostgres } from "./faults/stores.js";
 import { chooseHistory, type Choice } from "./replay/history.js";
-import { type Organisation, replay, type Replayed } from "./replay/replay.js";
+import { replay, type Replayed } from "./replay/replay.js";
 import { printTable, sum } from "./tables.js";
 
 const options = new Command("bench:replay")
@@ -16,17 +18,20 @@ const options = new Command("bench:replay")
   .option("--commits <count>", "how many commits", Number, 200)
   .option("--refactorings", "only commits whose subjects call them refactorings")
   .option("--settings <yaml>", "the organisation's iffy.yml, such as 'confidence: 0.5'")
-  .option("--beside <folders...>", "folders of the corpus that the organisation also holds, such as debian/linux")
+  .option("--postgres [folder]", "on Postgres: empty, or in the organisation that `bench:training --keep` left there")
   .option("--comments", "print every comment, with its code")
   .option("--check-runs", "print every check run that has something to list")
   .parse()
-  .opts<Choice & Organisation & { comments?: true; checkRuns?: true }>();
+  .opts<Choice & { settings?: string; postgres?: string | true; comments?: true; checkRuns?: true }>();
 
 const history = chooseHistory(options);
-const harness = await startHarness();
+const directory = makeSharedDirectory();
+const kept = options.postgres === true ? undefined : options.postgres;
+const postgres = options.postgres ? await startPostgres(directory, kept) : undefined;
+const harness = await startHarness({ env: postgres && { DATABASE_URL: postgres.url } });
 try {
   const results: Replayed[] = [];
-  for await (const result of replay(harness, history, options)) {
+  for await (const result of replay(harness, history, options.settings)) {
     results.push(result);
     if (options.comments) await printComments(result);
     if (options.checkRuns) printCheckRun(result);
@@ -34,6 +39,8 @@ try {
   printSummary(results, await linesLearnt());
 } finally {
   await harness.app.close();
+  await postgres?.stop("SIGQUIT");
+  rmSync(directory, { recursive: true });
 }
 
 async function printComments({ commit, pull }: Replayed): Promise<void> {

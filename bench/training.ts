@@ -1,87 +1,106 @@
 /** Grows an organisation by folders of source: how long learning takes, what it stores, what pushes and reviews cost. */
 
 import { execFileSync } from "node:child_process";
-import { basename, join } from "node:path";
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Command, Option } from "commander";
 import type { Repository } from "../test/fake-github/index.js";
 import { corpusPath, readSources } from "./corpora.js";
 import { backEnds, cpuSeconds, drained, percentile, sourceWith, withDeployment } from "./faults/deployment.js";
 import type { BackEnd, Deployment } from "./faults/deployment.js";
-import { printTable, type Row } from "./tables.js";
+import { printTable, type Row, sum } from "./tables.js";
 
 const pollSeconds = 6;
 /** Periodic jobs start up to a quarter of their gap late. */
 const auditGapMs = 1500 * pollSeconds;
 
 const program = new Command("bench:training")
-  .argument("[folders...]", "inside IFFY_CORPUS; each becomes a repository", ["projects/curl", "projects/qemu"])
+  .argument("[steps...]", "folders of IFFY_CORPUS, each a repository; 'debian/*' adds all of those in one step", [
+    "projects/curl",
+    "projects/qemu",
+  ])
   .addOption(new Option("--back-ends <names...>").choices(backEnds).default(["embedded", "redis"]))
   .option("--no-audits", "leave out the audits, which take several times as long as training")
+  .option("--keep <folder>", "move Postgres's files there afterwards, for `bench:replay --postgres`")
   .parse();
-const [folders] = program.processedArgs as [string[]];
-const { backEnds: chosen, audits } = program.opts<{ backEnds: BackEnd[]; audits: boolean }>();
+const [steps] = program.processedArgs as [string[]];
+const { backEnds: chosen, audits, keep } = program.opts<{ backEnds: BackEnd[]; audits: boolean; keep?: string }>();
 
 for (const backEnd of chosen) {
-  const columns = await withDeployment(
-    { backEnd, workers: 1, audits, env: { IFFY_POLL_SECONDS: String(pollSeconds) } },
-    async (deployment) => {
-      const small = await deployment.github.createRepository("acme/small", { files: { "lib.c": sourceWith() } });
-      await deployment.github.install("acme");
-      await audited(deployment);
-      const measured: Record<string, number>[] = [];
-      for (const folder of folders) measured.push(await measure(deployment, small, folder));
-      return measured;
-    },
-  );
+  const env = { IFFY_POLL_SECONDS: String(pollSeconds) };
+  const columns = await withDeployment({ backEnd, workers: 1, audits, env }, async (deployment) => {
+    const { github, postgres, directory } = deployment;
+    github.liftLimits();
+    const small = await github.createRepository("acme/small", { files: { "lib.c": sourceWith() } });
+    await github.install("acme");
+    await audited(deployment);
+    const measured: Record<string, number>[] = [];
+    const learnt: Learnt[] = [];
+    for (const step of steps) measured.push(await measure(deployment, small, step, learnt));
+    if (keep && postgres) {
+      await postgres.stop("SIGINT");
+      execFileSync("mv", ["--no-target-directory", join(directory, "postgres"), keep]);
+    }
+    return measured;
+  });
   const rows = Object.keys(columns[0]!).map((name): Row => [name, ...columns.map((column) => column[name]!)]);
-  printTable(`On ${backEnd}, added one after another. Times include the fake GitHub's own.`, ["", ...folders], rows);
+  printTable(`On ${backEnd}, added one after another. Times include the fake GitHub's own.`, ["", ...steps], rows);
 }
 
-async function measure(deployment: Deployment, small: Repository, folder: string): Promise<Record<string, number>> {
-  const { github, workers } = deployment;
-  const worker = workers[0]!;
-  const files = readSources(corpusPath(folder));
-  const name = `acme/${basename(folder)}`;
-  const large = await github.webhooks.silently(() => github.createRepository(name, { files }));
+interface Learnt {
+  folder: string;
+  repository: Repository;
+  lines: number;
+  seconds: number;
+  peakBytes: number;
+  /** Of the reviews in another repository meanwhile. */
+  reviewMs: number[];
+}
 
+/** Pushes and reviews are timed in the largest repository of the step. `all` gains what it learns. */
+async function measure(
+  deployment: Deployment,
+  small: Repository,
+  step: string,
+  all: Learnt[],
+): Promise<Record<string, number>> {
+  const { github, workers, postgres } = deployment;
+  const spent = (): number => cpuSeconds([workers[0], postgres]);
   const reads = (): number[] => [
     github.calls("repos/download-tarball-archive"),
     github.calls("git/get-tree") + github.calls("git/get-blob"),
   ];
-  const [startedAt, emptyMb, calls] = [performance.now(), storedMegabytes(deployment), reads()];
-  const cpu = [cpuSeconds([worker, deployment.postgres])];
-  await large.announce();
-  const learnt = (): RegExpExecArray | null =>
-    new RegExp(`"time":(\\d+).*"repositoryId":${large.id},.*"lines":(\\d+).*repository learnt`).exec(worker.output);
-  let peakBytes = 0;
-  const during = await timeReviews(small, async () => {
-    peakBytes = Math.max(peakBytes, (await worker.metrics())("process_resident_memory_bytes"));
-    return !learnt();
-  });
-  const [, endedAt, lines] = learnt()!.map(Number) as [number, number, number];
-  const seconds = (endedAt - performance.timeOrigin - startedAt) / 1000;
-  cpu.push(cpuSeconds([worker, deployment.postgres]));
+  const [cpu, calls] = [[spent()], reads()];
+  const added: Learnt[] = [];
+  for (const folder of foldersOf(step)) {
+    if (!all.some((known) => known.folder === folder)) added.push(await learn(deployment, small, folder));
+  }
+  all.push(...added);
+  cpu.push(spent());
   await audited(deployment);
-  cpu.push(cpuSeconds([worker, deployment.postgres]));
-  const [storedMb, downloads] = [
-    storedMegabytes(deployment) - emptyMb,
-    reads().map((count, index) => count - calls[index]!),
-  ];
+  cpu.push(spent());
+  const storedMb = storedMegabytes(deployment);
+  const downloads = reads().map((count, index) => count - calls[index]!);
 
-  const pushes = await timePushes(large, files, deployment);
+  const largest = added.reduce((one, other) => (other.lines > one.lines ? other : one));
+  const pushes = await timePushes(largest.repository, readSources(corpusPath(largest.folder)), deployment);
   await drained(deployment.server);
-  const pushMs = (1000 * (cpuSeconds([worker, deployment.postgres]) - cpu[2]!)) / pushes.length;
-  const after = await timeReviews(large, (count) => count < 10);
+  const pushMs = (1000 * (spent() - cpu[2]!)) / pushes.length;
+  const after = await timeReviews(largest.repository, (count) => count < 10);
   await audited(deployment);
+  const during = added.flatMap(({ reviewMs }) => reviewMs);
+  const [lines, seconds] = [sum(added, (one) => one.lines), sum(added, (one) => one.seconds)];
   return {
-    "Lines learnt": lines,
+    "Repositories in all": all.length,
+    "Lines in all": sum(all, (one) => one.lines),
+    "Database in all, MB": storedMb,
+    "Lines added": lines,
     "Training, s": Math.round(seconds),
     "Lines a second": Math.round(lines / seconds),
     "Training, CPU s of worker and database": Math.round(cpu[1]! - cpu[0]!),
     ...(audits && { "Audit, CPU s": Math.round(cpu[2]! - cpu[1]!) }),
-    "Worker's peak memory in training, MB": Math.round(peakBytes / 2 ** 20),
-    "Database's growth, MB": storedMb,
+    "Worker's peak memory in training, MB": Math.round(Math.max(...added.map((one) => one.peakBytes)) / 2 ** 20),
     Tarballs: downloads[0]!,
     // Each review meanwhile read one blob.
     "Trees and single blobs": downloads[1]! - during.length,
@@ -92,6 +111,31 @@ async function measure(deployment: Deployment, small: Repository, folder: string
     "Review during training, at most, ms": percentile(during, 1),
     "Review after training, p50, ms": percentile(after, 0.5),
   };
+}
+
+function foldersOf(step: string): string[] {
+  if (!step.endsWith("/*")) return [step];
+  const parent = step.slice(0, -2);
+  return readdirSync(corpusPath(parent)).map((name) => join(parent, name));
+}
+
+async function learn({ github, workers }: Deployment, small: Repository, folder: string): Promise<Learnt> {
+  const worker = workers[0]!;
+  const repository = await github.webhooks.silently(() =>
+    github.createRepository(`acme/${folder.replaceAll("/", "-")}`, { files: readSources(corpusPath(folder)) }),
+  );
+  const startedAt = Date.now();
+  await repository.announce();
+  const logged = new RegExp(`"time":(\\d+).*"repositoryId":${repository.id},.*"lines":(\\d+).*repository learnt`);
+  let peakBytes = 0;
+  const reviewMs = await timeReviews(small, async () => {
+    peakBytes = Math.max(peakBytes, (await worker.metrics())("process_resident_memory_bytes"));
+    return !logged.test(worker.output);
+  });
+  const [, endedAt, lines] = logged.exec(worker.output)!.map(Number) as [number, number, number];
+  const seconds = (endedAt - startedAt) / 1000;
+  console.error(`${folder}: ${lines} lines in ${seconds} s`);
+  return { folder, repository, lines, seconds, peakBytes, reviewMs };
 }
 
 /** Audits follow training by themselves, at the next poll. */

@@ -1,16 +1,15 @@
 /** iffy as it is deployed: the built command, with its usual waits, beside a fake GitHub. */
 
-import { chmodSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { findAuditsJob } from "../../src/jobs/audit/jobs.js";
 import { openDatabase, type Where } from "../../src/store/database.js";
 import { saveMark } from "../../src/store/schedules.js";
 import { Service, type Environment } from "../../test/app/service.js";
-import { FakeGitHub, type Repository } from "../../test/fake-github/index.js";
+import { FakeGitHub, type PullRequest, type Repository } from "../../test/fake-github/index.js";
 import { sum } from "../tables.js";
-import { startPostgres, startRedis, type Store } from "./stores.js";
+import { makeSharedDirectory, startPostgres, startRedis, type Store } from "./stores.js";
 
 /** "postgres" has its queue in the database; "redis" is Postgres and Redis. */
 export const backEnds = ["embedded", "postgres", "redis"] as const;
@@ -30,8 +29,7 @@ export async function withDeployment<Result>(
   { backEnd, workers, env, audits = true }: { backEnd: BackEnd; workers: number; env: Environment; audits?: boolean },
   work: (deployment: Deployment) => Promise<Result>,
 ): Promise<Result> {
-  const directory = mkdtempSync(join(tmpdir(), "iffy-bench-"));
-  chmodSync(directory, 0o755);
+  const directory = makeSharedDirectory();
   const github = await FakeGitHub.start();
   const services: Service[] = [];
   let postgres: Store | undefined, redis: Store | undefined;
@@ -85,6 +83,12 @@ export async function installMany(
     await github.install(`org${index}`);
   }
   return repositories;
+}
+
+/** One of a series of pull requests that go round the repositories. One in seven has a fault. */
+export function openNumbered(repositories: Repository[], index: number): Promise<PullRequest> {
+  const files = { "lib.c": sourceWith(`${index % 7 === 0 ? "!" : ""}count > ${index + 2}`) };
+  return repositories[index % repositories.length]!.openPullRequest({ files });
 }
 
 /** Waits until the server sees no job in any queue, twice running. */

@@ -1,4 +1,4 @@
-/** Floods a server and three workers on Redis with pull requests: how soon webhooks are answered, and what reviews cost. */
+/** Floods a server and three workers on Redis with pull requests: how soon webhooks are answered, and whether memory grows. */
 
 import { fork } from "node:child_process";
 import { once } from "node:events";
@@ -6,7 +6,15 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Service } from "../../test/app/service.js";
 import type { PullRequest } from "../../test/fake-github/index.js";
 import { sum } from "../tables.js";
-import { cpuSeconds, drained, installMany, percentile, sourceWith, withDeployment } from "./deployment.js";
+import {
+  cpuSeconds,
+  drained,
+  installMany,
+  openNumbered,
+  percentile,
+  sourceWith,
+  withDeployment,
+} from "./deployment.js";
 import type { Order, Reply } from "./sender.js";
 
 export interface LoadOptions {
@@ -21,26 +29,20 @@ const installations = 100;
 export function runLoad({ reviews, perSecond, seconds }: LoadOptions): Promise<{ figures: object; failures: object }> {
   // No poll may find the pull requests before their webhooks are sent.
   return withDeployment({ backEnd: "redis", workers: 3, env: { IFFY_POLL_SECONDS: "86400" } }, async (deployment) => {
-    const { github, server, workers, postgres, redis } = deployment;
+    const { github, server, workers } = deployment;
     const repositories = await installMany(github, installations, { "lib.c": sourceWith() });
     await drained(server);
 
     const pulls: PullRequest[] = [];
     await github.webhooks.dropping(async () => {
-      for (let index = 0; index < reviews; index++) {
-        const condition = `${index % 7 === 0 ? "!" : ""}count > ${index + 2}`;
-        const files = { "lib.c": sourceWith(condition) };
-        pulls.push(await repositories[index % installations]!.openPullRequest({ files }));
-      }
+      while (pulls.length < reviews) pulls.push(await openNumbered(repositories, pulls.length));
     });
     // Each one is stored as a job. Once all have been sent, they come again as duplicates.
     const events = github.webhooks.deliveries.filter(({ event }) => event === "pull_request");
     const count = Math.max(reviews, perSecond * seconds);
     const deliveries = Array.from({ length: count }, (_, index) => events[index % events.length]!);
 
-    const spent = (): number[] => [workers, [server], [postgres, redis]].map(cpuSeconds);
-    const cpuBefore = spent();
-    const startedAt = performance.now();
+    const cpuBefore = cpuSeconds([server]);
     const sending = send({ url: github.webhookUrl, secret: github.app.webhookSecret, perSecond, deliveries });
     const samples: Sample[] = [];
     const done = (): number => pulls.filter((pull) => pull.checkRun).length;
@@ -48,14 +50,9 @@ export function runLoad({ reviews, perSecond, seconds }: LoadOptions): Promise<{
       if (done() !== samples.at(-1)?.reviews) lastChangeAt = Date.now();
       samples.push({ reviews: done(), ...(await memoryOf(workers)) });
     }
-    const elapsedSeconds = (performance.now() - startedAt) / 1000;
     const replies = await sending;
     await drained(server);
-    const [ofWorkers, ofServer, ofStores] = spent().map((total, index) => total - cpuBefore[index]!) as [
-      number,
-      number,
-      number,
-    ];
+    const ofServer = cpuSeconds([server]) - cpuBefore;
 
     const times = replies.map(({ ms }) => ms);
     const byQuarter = (kind: "resident" | "heap"): string =>
@@ -74,9 +71,6 @@ export function runLoad({ reviews, perSecond, seconds }: LoadOptions): Promise<{
       "Acknowledged in, p99, ms": percentile(times, 0.99),
       "Acknowledged in, at most, ms": percentile(times, 1),
       Reviews: done(),
-      "Reviews a second": Math.round(done() / elapsedSeconds),
-      "Reviews a second of workers' CPU": Math.round(done() / ofWorkers),
-      "Reviews a second of CPU, with server and stores": Math.round(done() / (ofWorkers + ofServer + ofStores)),
       "Webhooks a second of the server's CPU": Math.round(replies.length / ofServer),
       "A worker's memory by quarter, MB": byQuarter("resident"),
       "Its heap by quarter, MB": byQuarter("heap"),

@@ -2,7 +2,8 @@
 
 import { execFileSync, spawn, type ChildProcess, type SpawnOptions } from "node:child_process";
 import { once } from "node:events";
-import { chownSync, existsSync, mkdirSync, readdirSync } from "node:fs";
+import { chmodSync, chownSync, existsSync, mkdirSync, mkdtempSync, readdirSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { freePort } from "../../test/app/service.js";
@@ -42,7 +43,15 @@ export class Store {
   }
 }
 
-export async function startPostgres(parent: string): Promise<Store> {
+/** A temporary one, which Postgres's own user can enter. */
+export function makeSharedDirectory(): string {
+  const directory = mkdtempSync(join(tmpdir(), "iffy-bench-"));
+  chmodSync(directory, 0o755);
+  return directory;
+}
+
+/** It starts empty, or as a copy of the files in `original`. */
+export async function startPostgres(parent: string, original?: string): Promise<Store> {
   const directory = join(parent, "postgres");
   mkdirSync(directory, { mode: 0o700 });
   // Postgres will not run as root.
@@ -50,11 +59,9 @@ export async function startPostgres(parent: string): Promise<Store> {
   const user = process.getuid?.() === 0 ? { uid: id("-u"), gid: id("-g") } : undefined;
   if (user) chownSync(directory, user.uid, user.gid);
   const options = { ...user, cwd: directory };
-  execFileSync(
-    postgresProgram("initdb"),
-    ["-D", directory, ..."-U iffy -A trust -E UTF8 --no-locale".split(" ")],
-    options,
-  );
+  const settings = "-U iffy -A trust -E UTF8 --no-locale".split(" ");
+  if (original) execFileSync("cp", ["--archive", "--no-target-directory", original, directory]);
+  else execFileSync(postgresProgram("initdb"), ["-D", directory, ...settings], options);
   const port = String(await freePort());
   const parameters = ["-D", directory, "-h", "127.0.0.1", "-p", port, "-k", ""];
   const url = `postgres://iffy@127.0.0.1:${port}/postgres`;

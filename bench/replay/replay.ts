@@ -1,10 +1,11 @@
 /** Opens each commit as a pull request on its parent, in a repository that iffy is installed on, and times the review. */
 
 import { dialectOf } from "../../src/core/source/dialect.js";
+import { pushJob } from "../../src/jobs/train/jobs.js";
+import { listInstallations } from "../../src/store/installations.js";
 import type { Harness } from "../../test/app/harness.js";
 import type { PullRequest } from "../../test/fake-github/pull-request.js";
 import type { Repository } from "../../test/fake-github/repository.js";
-import { corpusPath, readSources } from "../corpora.js";
 import type { Commit, History } from "./history.js";
 
 export interface Replayed {
@@ -20,33 +21,22 @@ export interface Replayed {
 
 const trainingTimeoutMs = 3_600_000;
 
-export interface Organisation {
-  /** Its `iffy.yml`. */
-  settings?: string;
-  /** Folders of the corpus, which become its other repositories. */
-  beside?: string[];
-}
-
-export async function* replay(
-  harness: Harness,
-  history: History,
-  organisation: Organisation = {},
-): AsyncGenerator<Replayed> {
-  const { settings, beside = [] } = organisation;
+/** The repository joins the installation that the database holds, if there is one. `settings` are the organisation's. */
+export async function* replay(harness: Harness, history: History, settings?: string): AsyncGenerator<Replayed> {
   const { app, github } = harness;
-  // Months of pull requests pass in minutes.
-  Object.assign(github.limits, { core: 1e9, contentPerMinute: 1e9, contentPerHour: 1e9 });
-  const adopt = { gitDirectory: history.gitDirectory, commit: history.commits[0]!.parent };
-  const repository = await github.createRepository(history.name, { adopt });
-  const owner = repository.owner.login;
-  if (settings) await github.createRepository(`${owner}/.github`, { files: { ".github/iffy.yml": settings } });
-  await github.install(owner);
-  for (const folder of beside) {
-    await github.createRepository(`${owner}/${folder.replaceAll("/", "-")}`, {
-      files: readSources(corpusPath(folder)),
-    });
-    await app.idle(trainingTimeoutMs);
-  }
+  github.liftLimits();
+  const owner = history.name.split("/")[0]!;
+  const [known] = await listInstallations(app.database);
+  // Unannounced, or iffy would find that this GitHub has none of the other repositories, and forget them.
+  const { installation, repository } = await github.webhooks.silently(async () => {
+    if (known) github.lastId = known.id - 1;
+    const installation = await github.install(owner);
+    github.lastId *= 2;
+    if (settings) await github.createRepository(`${owner}/.github`, { files: { ".github/iffy.yml": settings } });
+    const adopt = { gitDirectory: history.gitDirectory, commit: history.commits[0]!.parent };
+    return { installation, repository: await github.createRepository(history.name, { adopt }) };
+  });
+  await app.context.queue.add(pushJob, { installationId: installation.id, repositoryId: repository.id });
 
   for (const commit of history.commits) {
     if (repository.head() !== commit.parent) await repository.pushCommit(commit.parent);
