@@ -5,6 +5,7 @@ import type { Finding, Skipped, Stats } from "./finding.js";
 import type { Heuristics } from "./heuristics/heuristics.js";
 import { sift } from "./heuristics/sift.js";
 import { candidatesAt } from "./judging/candidates.js";
+import { checklistFor, floorOf } from "./judging/checklist.js";
 import { faultsByCondition } from "./judging/pointer-faults.js";
 import { isIgnored, linesOf, newConditions, type Revision } from "./judging/selection.js";
 import { Site } from "./judging/site.js";
@@ -43,6 +44,7 @@ export function review(input: ReviewInput): Review {
   const result: Review = { findings: [], silenced: [], skipped: [], stats };
   const knowledge = change ? withDefinitionsOf(files, input.knowledge) : input.knowledge;
   const chosen = change && newConditions(files, change);
+  const floor = floorOf(input.settings, input.heuristics);
 
   for (const file of files) {
     stats.lines += file.lineCount;
@@ -50,7 +52,7 @@ export function review(input: ReviewInput): Review {
     // A `?:` within a condition is judged twice: as a part of it, and on its own.
     const reported = new Set<string>();
     const report = (site: Site): void => {
-      const candidates = judge(site, input).filter(({ confidence }) => confidence >= input.settings.confidence);
+      const candidates = judge(site, input, floor).filter(({ confidence }) => confidence >= input.settings.confidence);
       const heard = candidates.find(({ rule }) => !isIgnored(file, site.condition, rule));
       const finding = heard ?? candidates[0];
       if (!finding) return;
@@ -68,14 +70,15 @@ export function review(input: ReviewInput): Review {
       if (!condition) continue;
       stats.conditions++;
       const { tokens, first, last } = condition;
-      const root = file.parser.parse(tokens, first, last);
+      const scope = scopes.around(condition);
+      const root = scope.body ? scope.body.parse(first, last) : file.parser.parse(tokens, first, last);
       if (!root) {
         stats.unparsed++;
         const reason = `a condition ${exceededLimit(tokens, first, last) ?? "that does not parse"}`;
         result.skipped.push({ path: file.path, line: linesOf(file, condition)[0], reason });
         continue;
       }
-      report(new Site(scopes.around(condition), condition, root, faults.get(located), rewrite));
+      report(new Site(scope, condition, root, faults.get(located), rewrite));
     }
     for (const [condition, found] of faults)
       if (condition.kind === "statement") report(new Site(scopes.around(condition), condition, found[0]!.at, found));
@@ -84,9 +87,13 @@ export function review(input: ReviewInput): Review {
   return result;
 }
 
-/** All that could be said of a condition, at any confidence, most confident first. */
-export function judge(site: Site, { settings, heuristics }: Pick<ReviewInput, "settings" | "heuristics">): Finding[] {
-  return sift(site, candidatesAt(site), settings, heuristics).sort(byConfidence);
+/** All that could be said of a condition, from the confidence `floor` up, most confident first. */
+export function judge(
+  site: Site,
+  { settings, heuristics }: Pick<ReviewInput, "settings" | "heuristics">,
+  floor = 0,
+): Finding[] {
+  return sift(site, candidatesAt(site, checklistFor(floor)), settings, heuristics).sort(byConfidence);
 }
 
 function byConfidence(one: Finding, other: Finding): number {

@@ -77,7 +77,7 @@ export async function openWorkspace(project: Project, options: ListOptions = {})
 /** While git lists the files. */
 async function loadEngine(): Promise<void> {
   // By default V8 spends almost half of a run of some seconds on compiling, as it inlines the same helpers everywhere.
-  setFlagsFromString("--max-inlined-bytecode-size-cumulative=150");
+  setFlagsFromString("--max-inlined-bytecode-size-cumulative=150 --no-turbo-inline-array-builtins");
   await Promise.all([import("../../runtime/tasks.js"), loadParser()]);
 }
 

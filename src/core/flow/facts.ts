@@ -4,16 +4,17 @@ import type { Site } from "../judging/site.js";
 import { isRepeatable, mayBeMacro } from "../meaning/effects.js";
 import type { FunctionBody } from "../syntax/function-body.js";
 import type { Statement } from "../syntax/statements.js";
-import { type Access, consequencesOf, type Outcome, sureAccesses, zeroTestOf } from "../syntax/tests.js";
-import { countAtMost } from "../syntax/tokens.js";
+import { type Access, consequencesOf, mayAccess, type Outcome, sureAccesses, zeroTestOf } from "../syntax/tests.js";
+import { T } from "../syntax/token-kinds.js";
+import type { Tokens } from "../syntax/tokens.js";
 import { type Expression, isSame, partsOf } from "../syntax/tree.js";
-import type { Step, TokenRange } from "./history.js";
+import { rangesOf, type Step, type TokenRange, type Trail } from "./history.js";
 import { mayChange } from "./writes.js";
 
 export interface Guard extends Outcome {
   statement: Statement;
   /** All that may have run after it. */
-  since: TokenRange[];
+  since: Trail;
 }
 
 /** The earlier tests that name something in the expression and still hold, farthest first. */
@@ -29,7 +30,12 @@ export function earlierTests(site: Site, expression: Expression): Guard[] {
     if (!whole) continue;
     for (const outcome of consequencesOf({ test: whole, truth: truth! }).map(withoutAssignment)) {
       const { test } = outcome;
-      guards.push({ test, truth: outcome.truth, statement, since: [[test.last + 1, whole.last], ...since] });
+      guards.push({
+        test,
+        truth: outcome.truth,
+        statement,
+        since: { range: [test.last + 1, whole.last], rest: since },
+      });
     }
   }
   return guards.reverse();
@@ -37,7 +43,7 @@ export function earlierTests(site: Site, expression: Expression): Guard[] {
 
 export function stillHolds(site: Site, { test, since }: Guard, trustsCalls = false): boolean {
   const { scope } = site;
-  return isRepeatable(scope, test) && sameLocals(site, test) && !mayChange(scope, test, since, trustsCalls);
+  return isRepeatable(scope, test) && sameLocals(site, test) && !mayChange(scope, test, rangesOf(since), trustsCalls);
 }
 
 /** After `!(p = f())` was false, `p` is true. */
@@ -63,15 +69,17 @@ export function isGuardedAgainstNull(site: Site, pointer: Expression, trustsCall
 /** The nearest earlier read or write through the pointer. */
 export function earlierAccess(site: Site, pointer: Expression): Access | undefined {
   const { scope, body } = site;
+  if (!body || !mayAccess(pointer, lookBackFrom(site), site.condition.first - 1)) return undefined;
   for (const { statement, since } of stepsNaming(site, pointer)) {
-    for (const whole of expressionsOf(body!, statement)) {
+    if (!mayAccess(pointer, statement.first, statement.last)) continue;
+    for (const whole of expressionsOf(body, statement)) {
       const access = sureAccesses(whole, (callee) => mayBeMacro(scope, callee)).find(
         (each) => isSame(each.pointer, pointer) && scope.localOf(each.pointer) === scope.localOf(pointer),
       );
       // `p->array` is an address, and reads nothing.
       if (!access || scope.typeOf(access.at)?.kind === "array") continue;
       const own: TokenRange = [statement.first, statement.children.length > 0 ? whole.last : statement.last];
-      return mayChange(scope, pointer, [own, ...since]) ? undefined : access;
+      return mayChange(scope, pointer, [own, ...rangesOf(since)]) ? undefined : access;
     }
   }
   return undefined;
@@ -99,13 +107,17 @@ export function storeOf(body: FunctionBody, statement: Statement): Store | undef
   };
 }
 
+/** Whether the token is a sign of the values that a rule cares about. Without one, no statement is parsed. */
+export type Sign = (tokens: Tokens, token: number) => boolean;
+
 /** The store that gave the variable the value that it has at the condition. */
-export function lastStoreTo(site: Site, variable: Expression): Store | undefined {
+export function lastStoreTo(site: Site, variable: Expression, sign?: Sign): Store | undefined {
+  if (!site.body || (sign && !mayBeStoredWith(site, variable, sign))) return undefined;
   for (const { statement, since } of stepsNaming(site, variable)) {
     const store = storeOf(site.body!, statement);
     if (!store || !isSame(store.target, variable)) continue;
     const isSameLocal = site.scope.localOf(store.target) === site.scope.localOf(variable);
-    return isSameLocal && !mayChange(site.scope, variable, [[site.root.first, variable.first - 1], ...since])
+    return isSameLocal && !mayChange(site.scope, variable, [[site.root.first, variable.first - 1], ...rangesOf(since)])
       ? store
       : undefined;
   }
@@ -113,11 +125,31 @@ export function lastStoreTo(site: Site, variable: Expression): Store | undefined
 }
 
 /** The call whose result a test's subject is: directly, by `(x = f())`, or by an earlier `x = f();`. */
-export function sourceOf(site: Site, subject: Expression): Expression {
+export function sourceOf(site: Site, subject: Expression, sign?: Sign): Expression {
   if (subject.kind === "assignment") return subject.right;
-  const isVariable = subject.kind === "name" || subject.kind === "member";
-  const isAssignedHere = site.parts.some((part) => part.kind === "assignment" && isSame(part.left, subject));
-  return (isVariable && !isAssignedHere && lastStoreTo(site, subject)?.value) || subject;
+  const store = subject.kind === "name" || subject.kind === "member" ? lastStoreTo(site, subject, sign) : undefined;
+  return !store || site.parts.some((part) => part.kind === "assignment" && isSame(part.left, subject))
+    ? subject
+    : store.value;
+}
+
+function mayBeStoredWith(site: Site, { tokens, last: name }: Expression, sign: Sign): boolean {
+  if (tokens.kind(name) !== T.Name) return true;
+  const end = site.condition.first - 1;
+  for (let token = lookBackFrom(site); (token = tokens.findLike(name, token, end)) >= 0; token++) {
+    let next = token + 1;
+    while (tokens.kind(next) === T.CloseParen) next++;
+    const kind = tokens.kind(next);
+    if (kind !== T.Assign && kind !== T.OpenParen && kind !== T.OpenBrace && kind !== T.Name && kind !== T.Attribute)
+      continue;
+    for (; token < end && tokens.kind(token) !== T.Semicolon; token++) if (sign(tokens, token)) return true;
+  }
+  return false;
+}
+
+/** Far enough back for any history but one that passes over huge branches, and near enough to keep the time linear. */
+function lookBackFrom({ body, condition }: Site): number {
+  return Math.max(body!.root.first, condition.first - 10_000);
 }
 
 function expressionsOf(body: FunctionBody, statement: Statement): Expression[] {
@@ -127,12 +159,10 @@ function expressionsOf(body: FunctionBody, statement: Statement): Expression[] {
 }
 
 /** Spares parsing the statements that cannot matter. */
-function stepsNaming({ body, history }: Site, expression: Expression): Step[] {
-  if (history.length === 0) return [];
-  const mentions = partsOf(expression)
-    .filter((part) => part.kind === "name")
-    .map(({ name }) => body!.mentionsOf(name));
+function stepsNaming({ history }: Site, expression: Expression): Step[] {
+  const { tokens } = expression;
+  const names = partsOf(expression).filter(({ kind, first, last }) => kind === "name" && first === last);
   return history.filter(({ statement: { first, last, children } }) =>
-    mentions.some((tokens) => (tokens[countAtMost(tokens, first - 1)] ?? Infinity) <= (children[0]?.first ?? last)),
+    names.some((name) => tokens.findLike(name.first, first, children[0]?.first ?? last) >= 0),
   );
 }

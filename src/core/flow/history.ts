@@ -14,7 +14,16 @@ export interface Step {
   /** The way that its test went, if only one leads to the condition. */
   truth: boolean | undefined;
   /** All that may have run since. */
-  since: TokenRange[];
+  since: Trail;
+}
+
+/** Ranges of tokens as a linked list, so that steps share what they have in common. */
+export type Trail = { range: TokenRange; rest: Trail } | undefined;
+
+export function rangesOf(trail: Trail): TokenRange[] {
+  const ranges = [];
+  for (let link = trail; link; link = link.rest) ranges.push(link.range);
+  return ranges;
 }
 
 const farthestTokens = 800;
@@ -22,10 +31,10 @@ const farthestTokens = 800;
 /** Nearest first. `start` is the condition's first token. */
 export function historyOf({ tokens }: FunctionBody, statement: Statement, start: number): Step[] {
   const steps: Step[] = [];
-  let since: TokenRange[] = [];
+  let since: Trail;
   let distance = 0;
   const pass = (first: number, last: number): boolean => {
-    since = [...since, [first, last]];
+    since = { range: [first, last], rest: since };
     distance += last - first + 1;
     return distance < farthestTokens;
   };
@@ -41,10 +50,11 @@ export function historyOf({ tokens }: FunctionBody, statement: Statement, start:
         if (earlier.last - earlier.first > farthestTokens || tokens.crossesDirective(earlier.first, start))
           return steps;
         if (leaves(tokens, earlier) || holdsLabel(tokens, earlier)) return steps;
-        const [branch, other] = earlier.kind === "if" ? earlier.children : [];
-        const isExit = branch !== undefined && !other && leaves(tokens, branch);
-        const bodies: TokenRange[] = isExit || !earlier.children[0] ? [] : [[earlier.children[0].first, earlier.last]];
-        steps.push({ statement: earlier, truth: isExit ? false : undefined, since: [...since, ...bodies] });
+        const { kind, children, last } = earlier;
+        const isExit = kind === "if" && children.length === 1 && leaves(tokens, children[0]!);
+        const withBody: Trail =
+          isExit || children.length === 0 ? since : { range: [children[0]!.first, last], rest: since };
+        steps.push({ statement: earlier, truth: isExit ? false : undefined, since: withBody });
         if (!(isExit ? passHeader(earlier) : pass(earlier.first, earlier.last))) return steps;
       }
       continue;

@@ -3,33 +3,42 @@
 import { conditionsLearnt, supportOf } from "../blocks/anomaly.js";
 import type { Finding } from "../finding.js";
 import { rules } from "../rules/index.js";
-import type { Report } from "../rules/rule.js";
+import { type Report, type Rule } from "../rules/rule.js";
 import { isTestPath } from "../source/exclusions.js";
+import { labelOf } from "../syntax/forms.js";
+import type { Checklist } from "./checklist.js";
 import { findingOf } from "./findings.js";
 import type { Site } from "./site.js";
 
 /** This many other files with the same odd pattern make it a habit. */
 const habitualFiles = 8;
 
-/** With the same fields in each, which V8 reads several times faster. */
-const checks = rules.map(({ name, check, checkPart, checkFault }) => ({ name, check, checkPart, checkFault }));
-
-/** Each rule's most confident report. */
-export function candidatesAt(site: Site): Finding[] {
-  const candidates: Finding[] = [];
-  for (const { name, check, checkPart, checkFault } of checks) {
-    if (site.condition.kind === "statement" && !checkFault) continue;
-    let best = check?.(site);
-    if (checkFault) for (const fault of site.faults) best ??= checkFault(fault, site);
-    if (checkPart) {
-      for (const part of site.parts) {
-        const report = checkPart(part, site);
-        if (report && report.confidence > (best?.confidence ?? 0)) best = report;
-      }
+/** Each rule's most confident report, in the order of the rules. */
+export function candidatesAt(site: Site, { floor, whole, byLabel, ofFaults }: Checklist): Finding[] {
+  const reports: [Rule, Report][] = [];
+  for (const fault of site.faults) for (const { rule, check } of ofFaults) keep(reports, rule, check(fault, site));
+  if (site.condition.kind !== "statement") {
+    for (const { rule, check } of whole) keep(reports, rule, check(site, floor));
+    for (const part of site.parts) {
+      const checks = byLabel.get(labelOf(part));
+      if (checks) for (const { rule, check } of checks) keep(reports, rule, check(part, site));
     }
-    if (best) candidates.push(findingOf(site, name, weighed(eased(best, site), site)));
   }
-  return candidates;
+  return reports.length === 0 ? [] : findingsOf(reports, site, floor);
+}
+
+function keep(reports: [Rule, Report][], rule: Rule, report: Report | undefined): void {
+  if (!report) return;
+  const earlier = reports.find(([other]) => other === rule);
+  if (!earlier) reports.push([rule, report]);
+  else if (report.confidence > earlier[1].confidence) earlier[1] = report;
+}
+
+function findingsOf(reports: [Rule, Report][], site: Site, floor: number): Finding[] {
+  return reports
+    .filter(([, { confidence }]) => confidence >= floor)
+    .sort(([one], [other]) => rules.indexOf(one) - rules.indexOf(other))
+    .map(([{ name }, report]) => findingOf(site, name, weighed(eased(report, site), site)));
 }
 
 /** Tests do odd things on purpose, so only the surest findings hold there. */

@@ -7,11 +7,12 @@ import type { Knowledge } from "../knowledge/knowledge.js";
 import type { Scope } from "../meaning/scope.js";
 import type { PointerFault } from "../pointers/faults.js";
 import type { SourceFile } from "../source/source-file.js";
-import { isBinary, isJunction, isUnary, type Junction, operandsOf, withoutHints } from "../syntax/forms.js";
+import { isJunction, isUnary, type Junction, labelOf, operandsOf, withoutHints } from "../syntax/forms.js";
 import type { FunctionBody } from "../syntax/function-body.js";
 import type { Condition } from "../syntax/locate.js";
 import type { Statement } from "../syntax/statements.js";
-import { childrenOf, type Expression, partsOf } from "../syntax/tree.js";
+import { leavesOf, type Outcome } from "../syntax/tests.js";
+import { childrenOf, type Expression } from "../syntax/tree.js";
 
 /** A whole row of `&&`, or of `||`. */
 export interface Chain {
@@ -20,8 +21,10 @@ export interface Chain {
 }
 
 export class Site {
-  readonly parts: Expression[];
-  private parents: Map<Expression, Expression> | undefined;
+  readonly parts: Expression[] = [];
+  private readonly parents: (Expression | undefined)[] = [];
+  private ownStatement: Statement | undefined;
+  private leafList: Outcome[] | undefined;
   private blockList: Block[] | undefined;
   private chainList: Chain[] | undefined;
   private steps: Step[] | undefined;
@@ -34,7 +37,7 @@ export class Site {
     /** In a pull request that calls itself a refactoring. */
     readonly rewrite?: Rewrite,
   ) {
-    this.parts = partsOf(root);
+    this.addParts(root, undefined);
   }
 
   get file(): SourceFile {
@@ -59,7 +62,12 @@ export class Site {
   }
 
   get statement(): Statement | undefined {
-    return this.body?.statementAt(this.condition.keyword);
+    return (this.ownStatement ??= this.body?.statementAt(this.condition.keyword));
+  }
+
+  /** The basic blocks, each with the value that helps to make the condition true. */
+  get leaves(): Outcome[] {
+    return (this.leafList ??= leavesOf({ test: this.root, truth: true }));
   }
 
   /** The statements that surely ran before, nearest first. */
@@ -69,10 +77,13 @@ export class Site {
   }
 
   get chains(): Chain[] {
-    return (this.chainList ??= this.parts
-      .filter(isJunction)
-      .filter((junction) => junction === this.root || !isBinary(this.parentOf(junction)!, junction.operator))
-      .map((junction) => ({ junction, operands: operandsOf(junction, junction.operator) })));
+    if (!this.chainList) {
+      this.chainList = [];
+      for (const junction of this.parts)
+        if (isJunction(junction) && (junction === this.root || labelOf(this.parentOf(junction)!) !== junction.operator))
+          this.chainList.push({ junction, operands: operandsOf(junction, junction.operator) });
+    }
+    return this.chainList;
   }
 
   /** The row that the part is an operand of. */
@@ -85,11 +96,7 @@ export class Site {
   }
 
   parentOf(part: Expression): Expression | undefined {
-    if (!this.parents) {
-      this.parents = new Map();
-      for (const parent of this.parts) for (const child of childrenOf(parent)) this.parents.set(child, parent);
-    }
-    return this.parents.get(part);
+    return this.parents[this.parts.indexOf(part)];
   }
 
   /** Whether only the truth of the part matters. */
@@ -98,5 +105,12 @@ export class Site {
     const parent = this.parentOf(part)!;
     if (parent.kind === "conditional") return parent.test === part;
     return isJunction(parent) || isUnary(parent, "!") || (parent.kind === "call" && withoutHints(parent) === part);
+  }
+
+  /** As `partsOf`. */
+  private addParts(part: Expression, parent: Expression | undefined): void {
+    this.parts.push(part);
+    this.parents.push(parent);
+    if (part.kind !== "sizeof") for (const child of childrenOf(part)) this.addParts(child, part);
   }
 }

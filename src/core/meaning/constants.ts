@@ -159,6 +159,7 @@ function sizeInBytes(evaluation: Evaluation, operand: Expression): bigint | unde
 
 /** Undefined for a float, or a literal with a suffix of its own. */
 export function literalValue(text: string): bigint | undefined {
+  if (text === "0") return 0n;
   const digits = /^(0[xX][\da-fA-F]+|0[bB][01]+|0[0-7]*|[1-9]\d*)[uUlLzZ]*$/.exec(text.replaceAll("'", ""))?.[1];
   return digits === undefined || digits.length > 66 ? undefined : BigInt(digits.replace(/^0(?=\d)/, "0o"));
 }

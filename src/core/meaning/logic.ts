@@ -13,7 +13,7 @@ import {
   mirrored,
 } from "../syntax/forms.js";
 import { bare, leavesOf, type Outcome, type Relation, relationOf } from "../syntax/tests.js";
-import { type Expression, keyOf, partsOf } from "../syntax/tree.js";
+import { type Expression, isSame, keyOf, partsOf } from "../syntax/tree.js";
 import { literalValue } from "./constants.js";
 import { isRepeatable } from "./effects.js";
 import type { Scope } from "./scope.js";
@@ -34,25 +34,37 @@ interface Variable {
 type Formula =
   { all: boolean; parts: Formula[] } | { variable: Variable; operator: Comparator; bound: number; truth: boolean };
 
-/** Each value that is tried costs a step for each subject in the tests. */
+/** Each value that is tried costs a step for each side of each test. */
 const mostSteps = 100_000;
 
 export function canHoldTogether(scope: Scope, outcomes: Outcome[], named: NamedConstants): boolean {
-  const subjects = outcomes.flatMap(({ test }) => subjectsOf(test));
-  if (new Set(subjects).size === subjects.length) return true;
+  const leaves: Relation[] = [];
+  for (const outcome of outcomes) for (const leaf of leavesOf(outcome)) leaves.push(relationOf(leaf));
+  if (!leaves.some((one, at) => leaves.some((other, before) => before < at && mayClash(one, other, named))))
+    return true;
   const reader = new Reader(scope, named);
   const formula = { all: true, parts: outcomes.map((outcome) => reader.read(outcome)) };
   const variables = [...reader.variables.values()];
   let steps = 0;
   const search = (next: number): boolean => {
     const known = truthOf(formula);
-    if (known !== undefined || (steps += subjects.length) > mostSteps) return known ?? true;
+    if (known !== undefined || (steps += leaves.length * 2) > mostSteps) return known ?? true;
     const variable = variables[next]!;
     const found = valuesOf(variable).some((value) => ((variable.value = value), search(next + 1)));
     variable.value = undefined;
     return found;
   };
   return search(0);
+}
+
+/** Whether two basic blocks can be about one variable, and not both be met by a value unlike all their bounds. */
+function mayClash(one: Relation, other: Relation, named: NamedConstants): boolean {
+  if (one.operator === "!=" && other.operator === "!=") return false;
+  if (one.bound && other.bound && isSame(one.subject, other.bound) && isSame(one.bound, other.subject)) return true;
+  if (!isSame(comparedText(one.subject)?.subject ?? one.subject, comparedText(other.subject)?.subject ?? other.subject))
+    return false;
+  const isFree = ({ bound }: Relation): boolean => named === "free" && bound?.kind === "name" && !isNull(bound);
+  return isFree(one) && isFree(other) ? isSame(one.bound!, other.bound!) : true;
 }
 
 /** Tests that do not can always hold together, and this is much quicker to tell. */

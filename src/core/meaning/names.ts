@@ -3,21 +3,26 @@
  * it includes, the repository, its neighbours. It gives every candidate, and those that disagree prove nothing.
  */
 
-import { LRUCache } from "lru-cache";
 import { Key } from "../knowledge/keys.js";
 import type { Knowledge, Tally } from "../knowledge/knowledge.js";
 import type { SourceFile } from "../source/source-file.js";
 import { type Definition, forEachDefinition, parseDefinition } from "./definitions.js";
 import { standardDeclaration } from "./standard-library.js";
 
-const parsed = new LRUCache<string, { definition: Definition | undefined }>({ max: 20_000 });
-const ownTexts = new WeakMap<SourceFile, Map<string, string[]>>();
+/** For as long as the knowledge remembers a tally, other files need not parse it again. */
+const parsed = new WeakMap<Source, Definition>();
+const ownSources = new WeakMap<SourceFile, Map<string, Source[]>>();
 
 /** More definitions than this are a common word, and not worth parsing. */
 const mostCandidates = 12;
+const unread: Definition = { kind: "unread" };
+
+/** A definition's text: the file's own, or a stored one. */
+type Source = { value: string };
 
 export class Names {
-  private readonly found = new Map<string, Definition[]>();
+  private readonly outer = new Map<string, Definition[]>();
+  private readonly members = new Map<string, Map<string | undefined, Definition[]>>();
 
   constructor(
     readonly file: SourceFile,
@@ -26,70 +31,71 @@ export class Names {
 
   /** Macros, enumerators, variables, functions and typedefs. */
   definitionsOf(name: string): Definition[] {
-    const key = Key.name + name;
-    return this.remember(key, name, () => {
-      const standard = standardDeclaration(name);
-      return textsIn(this.file).get(key) ?? (standard ? [`: ${standard}`] : this.storedTexts(key, () => true));
-    });
+    let definitions = this.outer.get(name);
+    if (!definitions) this.outer.set(name, (definitions = this.parseAll(name, this.outerSources(name))));
+    return definitions;
   }
 
-  /** The fields, methods and member types of that name in a struct or class. */
+  /** The fields, methods and member types of that name in a struct or class, or in any. */
+  membersNamed(name: string, owner?: string): Definition[] {
+    let byOwner = this.members.get(name);
+    if (!byOwner) this.members.set(name, (byOwner = new Map()));
+    let definitions = byOwner.get(owner);
+    if (!definitions) byOwner.set(owner, (definitions = this.parseAll(name, this.memberSources(name, owner))));
+    return definitions;
+  }
+
   membersOf(owner: string, name: string): Definition[] {
-    const key = Key.field + name;
-    const isOwned = (text: string): boolean => text.startsWith(`:${owner} `);
-    return this.remember(`${key} ${owner}`, name, () => {
-      const own = textsIn(this.file).get(key)?.filter(isOwned) ?? [];
-      return own.length > 0 ? own : this.storedTexts(key, isOwned);
-    });
+    return this.membersNamed(name, owner);
   }
 
-  /** As `membersOf`, in any struct or class. */
-  membersNamed(name: string): Definition[] {
-    const key = Key.field + name;
-    return this.remember(key, name, () => [
-      ...(textsIn(this.file).get(key) ?? []),
-      ...this.knowledge.lookup(key).flatMap(({ scope, value }) => (scope === "repository" ? value : [])),
-    ]);
+  private outerSources(name: string): readonly Source[] {
+    const key = Key.name + name;
+    const standard = standardDeclaration(name);
+    return sourcesIn(this.file).get(key) ?? (standard ? [standard] : this.nearest(this.knowledge.lookup(key)));
   }
 
-  private storedTexts(key: string, isWanted: (text: string) => boolean): string[] {
-    const tallies = this.knowledge.lookup(key).filter(({ value }) => isWanted(value));
+  private memberSources(name: string, owner: string | undefined): readonly Source[] {
+    const key = Key.field + name;
+    const own = sourcesIn(this.file).get(key) ?? [];
+    if (owner === undefined)
+      return [...own, ...this.knowledge.lookup(key).filter(({ scope }) => scope === "repository")];
+    const start = `:${owner} `;
+    const isOwned = ({ value }: Source): boolean => value.startsWith(start);
+    return own.some(isOwned) ? own.filter(isOwned) : this.nearest(this.knowledge.lookup(key).filter(isOwned));
+  }
+
+  private nearest(tallies: readonly Tally[]): readonly Tally[] {
     const here = tallies.filter(({ scope }) => scope === "repository");
-    const included = here.length > 1 ? here.filter((tally) => this.includes(tally)) : [];
     // A neighbour's macros and values stay its own: they could end up quoted in a comment.
-    const neighbours = tallies.filter(({ value }) => value.startsWith(":"));
-    return ([included, here].find((each) => each.length > 0) ?? neighbours).map(({ value }) => value);
+    if (here.length === 0) return tallies.filter(({ value }) => value.startsWith(":"));
+    const included = here.length > 1 ? here.filter((tally) => this.includes(tally)) : here;
+    return included.length > 0 ? included : here;
   }
 
   /** Only a header beside the file or named with its folder is surely the one that it includes. */
   private includes({ example }: Tally): boolean {
+    if (!example) return false;
     const { path, tokens } = this.file;
     const folder = path.slice(0, path.lastIndexOf("/") + 1);
     return tokens.directives.includes.some(
-      (header) => example?.path === folder + header || (header.includes("/") && example?.path.endsWith(`/${header}`)),
+      (header) =>
+        example.path.endsWith(header) &&
+        (example.path === folder + header || (header.includes("/") && example.path.endsWith(`/${header}`))),
     );
   }
 
-  private remember(key: string, name: string, findTexts: () => string[]): Definition[] {
-    let definitions = this.found.get(key);
-    if (!definitions) {
-      const texts = [...new Set(findTexts())].sort();
-      const each = texts.length > mostCandidates ? [undefined] : texts.map((text) => this.parse(name, text));
-      definitions = each.map((definition) => definition ?? { kind: "unread" });
-      this.found.set(key, definitions);
-    }
-    return definitions;
+  private parseAll(name: string, sources: readonly Source[]): Definition[] {
+    if (sources.length < 2) return sources.map((source) => this.parse(name, source));
+    const distinct = new Map<string, Source>();
+    for (const source of sources) if (distinct.set(source.value, source).size > mostCandidates) return [unread];
+    return [...distinct.keys()].sort().map((text) => this.parse(name, distinct.get(text)!));
   }
 
-  private parse(name: string, text: string): Definition | undefined {
-    const key = `${name} ${text}`;
-    let entry = parsed.get(key);
-    // A copy, since a part of a string keeps the whole file alive.
-    if (!entry) {
-      const [keptKey, keptName, keptText] = structuredClone([key, name, text] as const);
-      parsed.set(keptKey, (entry = { definition: parseDefinition(this.file.parser, keptName, keptText) }));
-    }
-    return entry.definition;
+  private parse(name: string, source: Source): Definition {
+    let definition = parsed.get(source);
+    if (!definition) parsed.set(source, (definition = parseDefinition(this.file.parser, name, source.value) ?? unread));
+    return definition;
   }
 }
 
@@ -100,8 +106,8 @@ export function withDefinitionsOf(files: SourceFile[], knowledge: Knowledge): Kn
   const fresh = new Map<string, Tally[]>();
   for (const header of headers) {
     const example = { path: header.path, line: 1 };
-    for (const [key, texts] of textsIn(header)) {
-      const tallies = texts.map((value): Tally => ({ scope: "repository", value, count: 1, files: 1, example }));
+    for (const [key, sources] of sourcesIn(header)) {
+      const tallies = sources.map(({ value }): Tally => ({ scope: "repository", value, count: 1, files: 1, example }));
       fresh.set(key, [...(fresh.get(key) ?? []), ...tallies]);
     }
   }
@@ -116,12 +122,12 @@ export function withDefinitionsOf(files: SourceFile[], knowledge: Knowledge): Kn
   };
 }
 
-function textsIn(file: SourceFile): Map<string, string[]> {
-  let texts = ownTexts.get(file);
-  if (!texts) {
-    const found = new Map<string, string[]>();
-    forEachDefinition(file, (key, value) => (found.get(key) ?? found.set(key, []).get(key)!).push(value));
-    ownTexts.set(file, (texts = found));
+function sourcesIn(file: SourceFile): Map<string, Source[]> {
+  let sources = ownSources.get(file);
+  if (!sources) {
+    const found = new Map<string, Source[]>();
+    forEachDefinition(file, (key, value) => found.get(key)?.push({ value }) ?? found.set(key, [{ value }]));
+    ownSources.set(file, (sources = found));
   }
-  return texts;
+  return sources;
 }

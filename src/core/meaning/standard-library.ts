@@ -65,7 +65,9 @@ const declarations: [string, string][] = [
 ];
 
 const declarationByName = new Map(
-  declarations.flatMap(([form, names]) => names.split(" ").map((name) => [name, form.replace(/\b_\b/, name)])),
+  declarations.flatMap(([form, names]) =>
+    names.split(" ").map((name) => [name, { value: `: ${form.replace(/\b_\b/, name)}` }]),
+  ),
 );
 
 /** Only values that are the same on every usual target. */
@@ -76,7 +78,8 @@ const constants = new Map<string, bigint>(
   }),
 );
 
-export function standardDeclaration(name: string): string | undefined {
+/** As a stored definition has it. */
+export function standardDeclaration(name: string): { value: string } | undefined {
   return declarationByName.get(name);
 }
 

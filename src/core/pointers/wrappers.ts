@@ -79,6 +79,7 @@ export class Wrappers {
 
   private learnt(name: string, depth: number): Behaviour | undefined {
     const handovers = (this.own ??= this.readOwn()).get(name)?.map((read) => read()) ?? this.stored(name);
+    if (handovers.length === 0) return undefined;
     const [first, ...rest] = handovers.map((each) => each && through(each, this.behaviourOf(each.callee, depth + 1)));
     return rest.every((other) => JSON.stringify(other) === JSON.stringify(first)) ? first : undefined;
   }

@@ -10,6 +10,7 @@ export const anomalousBlock: Rule = {
   summary: "A block is complex, and hardly anyone writes its pattern.",
   why: "This is MP-CodeCheck's test. Rarity alone is weak evidence, so it counts for most when a common pattern is one small edit away.",
   evidence: "anomaly",
+  ceiling: 0.3,
   examples: {
     habit: "if ((a & b) == (c & d) + e) act();\nif ((bits & low) == (seen & high) + carry) act();",
     flagged: ["(mode & mask) == (want && all) + extra"],

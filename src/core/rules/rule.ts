@@ -4,6 +4,7 @@ import type { Place } from "../finding.js";
 import type { Site } from "../judging/site.js";
 import { code } from "../markdown.js";
 import type { PointerFault } from "../pointers/faults.js";
+import type { Label, Labelled } from "../syntax/forms.js";
 import { type Expression, textOf } from "../syntax/tree.js";
 
 export interface Rule {
@@ -20,10 +21,12 @@ export interface Rule {
     /** What each example was before a refactoring. */
     was?: string;
   };
-  /** Runs once for each condition. */
-  check?: (site: Site) => Report | undefined;
-  /** Runs for the condition and for each expression within it. */
-  checkPart?: (part: Expression, site: Site) => Report | undefined;
+  /** The most confidence that it ever gives, if that is low. It does not run where that would not be heard. */
+  ceiling?: number;
+  /** Runs once for each condition. A report below `floor` is not heard, so the work for one may be spared. */
+  check?: (site: Site, floor: number) => Report | undefined;
+  /** Made by `on`. */
+  checkPart?: { labels: readonly Label[]; check: (part: Expression, site: Site) => Report | undefined };
   /** Runs for each fault that the aliases show, in a condition or in another statement. */
   checkFault?: (fault: PointerFault, site: Site) => Report | undefined;
 }
@@ -43,6 +46,14 @@ export interface Report {
   equivalent?: boolean;
   /** Some write this on purpose, so a pattern that is common in the organisation is left alone. */
   mayBeIdiom?: boolean;
+}
+
+/** A check for each expression in a condition that has one of the labels, the whole condition included. */
+export function on<const Wanted extends Label>(
+  labels: readonly Wanted[],
+  check: (part: Labelled<Wanted>, site: Site) => Report | undefined,
+): Rule["checkPart"] {
+  return { labels, check: check as (part: Expression, site: Site) => Report | undefined };
 }
 
 const longestQuote = 100;

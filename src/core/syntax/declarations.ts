@@ -199,10 +199,10 @@ function wrap(parser: Parser, tokens: Tokens, node: Skeleton, starts: number[], 
   if (!child) return inner;
   const open = starts[node.last]!;
   let type = inner;
-  if (node.type === "pointer_declarator") type = { kind: "pointer", to: inner };
-  else if (node.type === "array_declarator")
+  if (node.type === "pointer") type = { kind: "pointer", to: inner };
+  else if (node.type === "array")
     type = { kind: "array", of: inner, size: parser.parse(tokens, open + 1, tokens.partner(open) - 1) };
-  else if (node.type === "function_declarator") {
+  else if (node.type === "function") {
     const variadic = tokens.kind(tokens.partner(open) - 1) === T.Ellipsis;
     type = { kind: "function", returns: inner, parameters: parseParameters(parser, tokens, open), variadic };
   }

@@ -2,7 +2,27 @@
 
 import type { Binary, Expression, Unary } from "./tree.js";
 
-export type Comparator = "==" | "!=" | "<" | "<=" | ">" | ">=";
+export const equalities = ["==", "!="] as const;
+export const orderings = ["<", "<=", ">", ">="] as const;
+export const comparators = [...equalities, ...orderings] as const;
+export const junctions = ["&&", "||"] as const;
+export const bitwise = ["&", "|", "^"] as const;
+export const arithmetic = ["+", "-", "*", "/", "%", "<<", ">>"] as const;
+
+/** What sort of expression one is: its operator if it is binary, and else its kind. */
+export type Label =
+  | Exclude<Expression["kind"], "binary">
+  | (typeof comparators | typeof junctions | typeof bitwise | typeof arithmetic)[number]
+  | ",";
+export type Labelled<Wanted extends Label> = Wanted extends Expression["kind"]
+  ? Expression & { kind: Wanted }
+  : Binary & { operator: Wanted };
+
+export function labelOf(expression: Expression): string {
+  return expression.kind === "binary" ? expression.operator : expression.kind;
+}
+
+export type Comparator = (typeof comparators)[number];
 export type Comparison = Binary & { operator: Comparator };
 export type Junction = Binary & { operator: "&&" | "||" };
 
@@ -74,13 +94,16 @@ export function operandsOf(expression: Expression, operator: string, operands: E
   return operands;
 }
 
-const hints = new Set(["likely", "unlikely", "LIKELY", "UNLIKELY", "__builtin_expect", "expect_false", "expect_true"]);
+const oneArgumentHint = /(?:^|_)(?:un)?likely$|^(?:un)?expected$/i;
 
 /** `likely(x)` and its kin only advise the compiler. */
 export function withoutHints(expression: Expression): Expression {
   if (expression.kind !== "call" || expression.callee.kind !== "name" || !expression.args[0]) return expression;
   const { name } = expression.callee;
-  const isHint = hints.has(name) || (expression.args.length === 1 && /_(?:un)?likely$|^(?:UN)?EXPECTED$/i.test(name));
+  const isHint =
+    expression.args.length === 1
+      ? oneArgumentHint.test(name) || name === "expect_true" || name === "expect_false"
+      : name === "__builtin_expect";
   return isHint ? withoutHints(expression.args[0]) : expression;
 }
 

@@ -3,6 +3,7 @@
 import { parseDeclarations, parseParameters } from "./declarations.js";
 import { findDeclarators } from "./declarators.js";
 import { headerOf } from "./locate.js";
+import { NameIndex } from "./name-index.js";
 import type { FunctionExtent } from "./outline.js";
 import type { Parser } from "./parser.js";
 import { readBlock, type Statement } from "./statements.js";
@@ -18,11 +19,11 @@ export interface Local {
 
 export class FunctionBody {
   readonly root: Statement;
-  private readonly expressions = new Map<number, Expression | undefined>();
+  private readonly expressions = new Map<number, Expression>();
   private readonly declarations = new Map<Statement, Declaration[]>();
   private readonly lambdas = new Map<number, Statement>();
   private parameterList: Declaration[] | undefined;
-  private mentionsByName: Map<string, number[]> | undefined;
+  private names: NameIndex | undefined;
   private readonly localsByName = new Map<string, Local[]>();
   private readonly escaping = new Map<string, boolean>();
   private hasCaptures: boolean | undefined;
@@ -86,17 +87,7 @@ export class FunctionBody {
 
   /** The tokens of the body that are this name, fields of that name included, in order. */
   mentionsOf(name: string): readonly number[] {
-    if (!this.mentionsByName) {
-      this.mentionsByName = new Map();
-      for (let token = this.root.first; token <= this.root.last; token++) {
-        if (this.tokens.kind(token) !== T.Name) continue;
-        const word = this.tokens.word(token);
-        const mentions = this.mentionsByName.get(word);
-        if (mentions) mentions.push(token);
-        else this.mentionsByName.set(word, [token]);
-      }
-    }
-    return this.mentionsByName.get(name) ?? [];
+    return (this.names ??= new NameIndex(this.tokens, this.root.first, this.root.last)).mentionsOf(name);
   }
 
   /** The mentions from `first` to `last`. */
@@ -118,7 +109,7 @@ export class FunctionBody {
 
   /** The declarations that the name has at the token: one, or several when `#if` arms each declare it. */
   localsAt(name: string, token: number): Local[] {
-    let found: Local[] = [];
+    const found: Local[] = [];
     let foundScope: Statement | undefined;
     const locals = this.localsNamed(name);
     for (let i = countBefore(locals, token) - 1, tries = 0; i >= 0 && tries < 100; i--, tries++) {
@@ -126,7 +117,7 @@ export class FunctionBody {
       const scope = local.statement?.kind === "simple" ? local.statement.parent : local.statement;
       if (scope && token > scope.last) continue;
       if (found.length > 0 && scope !== foundScope) break;
-      found = [...found, local];
+      found.push(local);
       foundScope = scope;
     }
     return found;
@@ -142,9 +133,9 @@ export class FunctionBody {
   private localsNamed(name: string): Local[] {
     let locals = this.localsByName.get(name);
     if (locals) return locals;
-    locals = this.parameters
-      .filter((parameter) => parameter.name === name)
-      .map((declaration) => ({ declaration, statement: undefined }));
+    locals = [];
+    for (const declaration of this.parameters)
+      if (declaration.name === name) locals.push({ declaration, statement: undefined });
     for (const token of this.mentionsOf(name)) {
       if (!canPrecedeDeclaredName(this.tokens.kind(token - 1))) continue;
       const statement = this.statementAt(token);
@@ -161,10 +152,12 @@ export class FunctionBody {
     return this.parse(first, last) ?? { kind: "opaque", tokens: this.tokens, first, last, parens: 0 };
   }
 
-  private parse(first: number, last: number): Expression | undefined {
-    if (first > last) return undefined;
-    if (!this.expressions.has(first)) this.expressions.set(first, this.parser.parse(this.tokens, first, last));
-    return this.expressions.get(first);
+  parse(first: number, last: number): Expression | undefined {
+    const known = this.expressions.get(first);
+    if (known && known.last + known.parens === last) return known;
+    const expression = this.parser.parse(this.tokens, first, last);
+    if (expression) this.expressions.set(first, expression);
+    return expression;
   }
 
   private declaringRange(statement: Statement): [number, number] | undefined {

@@ -5,13 +5,26 @@ import { pieceWidth, spellShape } from "./shape.js";
 
 /** A node of a shape's tree, over the pieces `first` to `last`. */
 export interface Skeleton {
-  type: string;
+  type: (typeof nodeTypes)[keyof typeof nodeTypes] | "other";
   first: number;
   last: number;
   children: Skeleton[];
 }
 
-/** A shape takes about 1 kB, and the Linux kernel has some 20,000. */
+/** tree-sitter's names for the nodes that are told apart. */
+const nodeTypes = {
+  binary_expression: "binary",
+  comma_expression: "binary",
+  assignment_expression: "assignment",
+  conditional_expression: "conditional",
+  field_expression: "field",
+  update_expression: "update",
+  pointer_declarator: "pointer",
+  array_declarator: "array",
+  function_declarator: "function",
+} as const;
+
+/** A shape takes about 1 kB, and the Linux kernel has a few thousand. */
 const mostCachedShapes = 60_000;
 
 export class Grammar {
@@ -61,13 +74,14 @@ function descendTo(cursor: TreeCursor, start: number, length: number): Skeleton 
 const leaves = new Set(["number_literal", "identifier", "parameter_list", "field_identifier"]);
 
 function copy(cursor: TreeCursor, origin: number): Skeleton {
+  const { nodeType } = cursor;
   const skeleton: Skeleton = {
-    type: cursor.nodeType,
+    type: nodeTypes[nodeType as keyof typeof nodeTypes] ?? "other",
     first: Math.floor((cursor.startIndex - origin) / pieceWidth),
     last: Math.floor((cursor.endIndex - 1 - origin) / pieceWidth),
     children: [],
   };
-  if (!leaves.has(skeleton.type) && cursor.gotoFirstChild()) {
+  if (!leaves.has(nodeType) && cursor.gotoFirstChild()) {
     do if (cursor.nodeIsNamed) skeleton.children.push(copy(cursor, origin));
     while (cursor.gotoNextSibling());
     cursor.gotoParent();

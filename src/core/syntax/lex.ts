@@ -2,198 +2,203 @@
 
 import * as characters from "./characters.js";
 import { Directives, type TextRange } from "./directives.js";
-import { isOpener, type Keyword, keywords, T } from "./token-kinds.js";
-import { type Language, type TokenArrays, Tokens } from "./tokens.js";
+import * as lexicon from "./lexicon.js";
+import { T } from "./token-kinds.js";
+import { hashOfName, type Language, Tokens } from "./tokens.js";
 
-const { Char, codesOf, isDigit, skipComment, skipNumber, skipQuoted, skipRawString, skipSplice, wordCodes } =
-  characters;
+// As locals, these are constants to V8.
+const { Char, codesOf, skipComment, skipNumber, skipQuoted, skipRawString, skipSplice, wordCodes } = characters;
+const { keywordAt, keywordHashes, operatorKinds, operatorNumbers, operatorTrie, slotOf, startsOther } = lexicon;
+const { Name, OpenParen, OpenBrace, CloseBrace } = T;
 
 /** With `either`, the text is C++ if it has syntax that C lacks. In a `macro` body, `#` starts no directive. */
 export function lex(text: string, language: Language | "either", range?: TextRange, macro = false): Tokens {
+  const start = range?.start ?? 0;
   const end = range?.end ?? text.length;
-  const directives = new Directives(text);
-  const open: number[] = [];
-  const cppWords: number[] = [];
-  let { kinds, starts, ends, partners } = scratch;
-  let at = range?.start ?? 0;
-  let count = 0;
-  let atLineStart = !macro;
-  let spliced = false;
-  let hasScopes = false;
-  const codes = codesOf(text, at, end);
-
-  while (at < end) {
-    let char = codes[at]!;
-    if (char <= Char.Space) {
-      if (char === Char.Newline) atLineStart = !macro;
-      at++;
-      continue;
-    }
-    const start = at;
-    let kind: number;
-    if (isDigit(char) || (char === Char.Dot && isDigit(codes[at + 1]!))) {
-      kind = T.Number;
-      at = skipNumber(text, at);
-      for (let digit = start; digit < at; digit++) spliced ||= codes[digit] === Char.Backslash;
-    } else if (wordCodes[char]) {
-      let hash = 0;
-      let length = 0;
-      for (;;) {
-        hash = (Math.imul(hash, 31) + char) | 0;
-        length++;
-        char = codes[++at]!;
-        if (wordCodes[char]) continue;
-        if (char !== Char.Backslash || !wordCodes[codes[skipSplice(text, at)]!]) break;
-        at = skipSplice(text, at);
-        char = codes[at]!;
-        spliced = true;
-      }
-      kind = T.Name;
-      const keyword = keywordSlots[slotOf(hash)];
-      if (keyword?.hash === hash && (length !== at - start || isSpelt(codes, start, at, keyword.word))) {
-        kind = keyword.kind;
-        if (keyword.cppOnly) cppWords.push(count);
-      } else if ((char === Char.Quote || char === Char.Apostrophe) && literalPrefix.test(text.slice(start, at))) {
-        kind = char === Char.Quote ? T.String : T.Char;
-        at = kind === T.String && text[at - 1] === "R" ? skipRawString(text, at) : skipQuoted(text, at);
-      }
-    } else if (char === Char.Quote || char === Char.Apostrophe) {
-      kind = char === Char.Quote ? T.String : T.Char;
-      at = skipQuoted(text, at);
-    } else if (char === Char.Slash && (at = skipComment(text, at)) > start) {
-      continue;
-    } else if (char === Char.Hash && atLineStart) {
-      const opener = open.at(-1) ?? -1;
-      const betweenStatements = (opener < 0 || kinds[opener] === T.OpenBrace) && endsStatement(kinds[count - 1]);
-      at = directives.read(at, { tokenCount: count, opener, betweenStatements });
-      continue;
-    } else if (char === Char.Backslash) {
-      at = Math.max(skipSplice(text, at), at + 1);
-      continue;
-    } else {
-      let operator = operators[char]!;
-      at++;
-      for (let longer; (longer = operator.longer?.[codes[at]!]); at++) operator = longer;
-      kind = operator.kind;
-      hasScopes ||= kind === T.Scope && kinds[count - 1] === T.Name;
-    }
-
-    if (count === kinds.length) ({ kinds, starts, ends, partners } = growScratch());
-    kinds[count] = kind;
-    starts[count] = start;
-    ends[count] = at;
-    if (isOpener(kind)) open.push(count);
-    else if (kind >= T.CloseParen && kind <= T.CloseBrace) close(open, count);
-    count++;
-    atLineStart = false;
-  }
-  for (const opener of open) partners[opener] = count;
-
-  const isCpp =
-    language === "either" ? hasScopes || cppWords.some((word) => startsCpp(word, count)) : language === "cpp";
-  if (!isCpp) {
-    const hasIso646 = directives.includes.includes("iso646.h");
-    for (const word of cppWords) if (!hasIso646 || kinds[word]! > T.Other) kinds[word] = T.Name;
-  }
-  return new Tokens(text, isCpp ? "cpp" : "c", copyScratch(count), directives, spliced);
+  // No text has more tokens than characters.
+  if (scratch.kinds.length < end - start) scratch = allocate(Math.ceil((end - start) * 1.25));
+  const lexer = new Lexer(text, codesOf(text, start, end), macro);
+  for (let at = start; (at = lexer.readPlain(at, end)) < end;) at = lexer.readOther(at);
+  return lexer.finish(language);
 }
 
-/** A `}` also ends the parentheses left open inside its braces; any other stray closer is no bracket at all. */
-function close(open: number[], closer: number): void {
-  const { kinds, partners } = scratch;
-  const wanted = kinds[closer]! - T.CloseParen + T.OpenParen;
-  while (wanted === T.OpenBrace && open.length > 0 && kinds[open.at(-1)!] !== wanted)
-    partners[open.pop()!] = closer - 1;
-  if (open.length === 0 || kinds[open[open.length - 1]!] !== wanted) {
-    kinds[closer] = T.Other;
-    return;
-  }
-  const opener = open.pop()!;
-  partners[opener] = closer;
-  partners[closer] = opener;
-}
-
-function isSpelt(codes: Uint8Array, start: number, end: number, word: string): boolean {
-  for (let at = start; at < end; at++) if (codes[at] !== word.charCodeAt(at - start)) return false;
-  return end - start === word.length;
-}
-
-function endsStatement(kind: number | undefined): boolean {
-  return kind === T.Semicolon || kind === T.CloseBrace || kind === T.Colon || kind === T.Comma;
-}
-
-function startsCpp(word: number, count: number): boolean {
-  const kind = scratch.kinds[word]!;
-  const next = word + 1 < count ? scratch.kinds[word + 1] : T.End;
-  if (kind === T.Template) return next === T.Less;
-  if (kind === T.Namespace) return next === T.Name || next === T.OpenBrace;
-  if (kind === T.Access) return next === T.Colon && scratch.kinds[word + 2] !== T.Number;
-  return kind === T.Record && next === T.Name;
-}
-
-const literalPrefix = /^(?:u8|[uUL])?R?$/;
-
-// Lexing writes into arrays that are kept from one text to the next, and copies out what it used.
+/** Lexing writes into arrays that are kept from one text to the next, and copies out what it used. */
 let scratch = allocate(1 << 16);
 
-function allocate(capacity: number): TokenArrays {
-  const words = (): Int32Array => new Int32Array(capacity);
-  return { kinds: new Uint8Array(capacity), starts: words(), ends: words(), partners: words() };
+function allocate(tokens: number): { kinds: Uint8Array; fields: Int32Array } {
+  return { kinds: new Uint8Array(tokens), fields: new Int32Array(tokens * 4) };
 }
 
-function copyScratch(count: number): TokenArrays {
-  const { kinds, starts, ends, partners } = scratch;
-  return {
-    kinds: kinds.slice(0, count),
-    starts: starts.slice(0, count),
-    ends: ends.slice(0, count),
-    partners: partners.slice(0, count),
-  };
-}
+class Lexer {
+  private readonly directives: Directives;
+  private readonly kinds = scratch.kinds;
+  /** As in `Tokens`. */
+  private readonly fields = scratch.fields;
+  private readonly cppWords: number[] = [];
+  private count = 0;
+  /** The count at the last line break. */
+  private lineStart = 0;
+  /** The innermost open bracket. Until it is closed, its partner is the one around it. */
+  private opener = -1;
+  private hasSplicedWords = false;
 
-function growScratch(): TokenArrays {
-  const old = scratch;
-  scratch = allocate(old.kinds.length * 2);
-  for (const name of ["kinds", "starts", "ends", "partners"] as const) scratch[name].set(old[name]);
-  return scratch;
-}
-
-/** The multiplier is one under which no two keywords share a slot; a test holds it to that. */
-function slotOf(hash: number): number {
-  return Math.imul(hash, 0x9e3779b1) >>> 20;
-}
-
-const keywordSlots = Array.from<(Keyword & { hash: number }) | undefined>({ length: 4096 });
-for (const keyword of keywords) {
-  const hash = keyword.word.split("").reduce((sum, char) => (Math.imul(sum, 31) + char.charCodeAt(0)) | 0, 0);
-  keywordSlots[slotOf(hash)] = { ...keyword, hash };
-}
-
-interface OperatorNode {
-  kind: number;
-  longer: (OperatorNode | undefined)[] | undefined;
-}
-
-// prettier-ignore
-const spellings: [number, string][] = [
-  [T.OpenParen, "("], [T.OpenBracket, "["], [T.OpenBrace, "{"], [T.CloseParen, ")"], [T.CloseBracket, "]"],
-  [T.CloseBrace, "}"], [T.And, "&&"], [T.Or, "||"], [T.Equality, "== !="], [T.OrEqual, "<= >="], [T.Less, "<"],
-  [T.Greater, ">"], [T.Not, "!"], [T.Question, "?"], [T.Colon, ":"], [T.Semicolon, ";"], [T.Comma, ","],
-  [T.Assign, "="], [T.CompoundAssign, "+= -= *= /= %= &= |= ^= <<= >>="], [T.Star, "*"], [T.Ampersand, "&"],
-  [T.Sign, "+ -"], [T.Divide, "/ % .* ->*"], [T.ShiftLeft, "<<"], [T.ShiftRight, ">>"], [T.Bar, "|"], [T.Caret, "^"],
-  [T.Tilde, "~"], [T.Step, "++ --"], [T.Member, ". ->"], [T.Scope, "::"], [T.Spaceship, "<=>"], [T.Ellipsis, "..."],
-  [T.Other, "##"],
-];
-
-/** A trie, by character code. */
-const operators = Array.from({ length: 128 }, (): OperatorNode => ({ kind: T.Other, longer: undefined }));
-for (const [kind, list] of spellings) {
-  for (const spelling of list.split(" ")) {
-    let node = operators[spelling.charCodeAt(0)]!;
-    for (const char of spelling.slice(1)) {
-      node.longer ??= Array.from({ length: 128 });
-      node = node.longer[char.charCodeAt(0)] ??= { kind: T.Other, longer: undefined };
-    }
-    node.kind = kind;
+  constructor(
+    private readonly text: string,
+    private readonly codes: Uint8Array,
+    private readonly isMacro: boolean,
+  ) {
+    this.directives = new Directives(text);
   }
+
+  /**
+   * Reads words and operators, and returns the offset of anything else. V8 compiles a loop anew whenever a branch of it
+   * is first taken, so all that is rare is kept out of this one.
+   */
+  readPlain(at: number, end: number): number {
+    const { codes } = this;
+    while (at < end) {
+      const start = at;
+      let char = codes[at++]!;
+      if (char <= Char.Space) {
+        if (char === Char.Newline) this.lineStart = this.count;
+        continue;
+      }
+      if (startsOther[char * 128 + codes[at]!] && (char !== Char.Hash || this.startsLine())) return start;
+      if (wordCodes[char]) {
+        let hash = char;
+        for (; wordCodes[(char = codes[at]!)]; at++) hash = (Math.imul(hash, 31) + char) | 0;
+        if (char === Char.Backslash || char === Char.Quote || char === Char.Apostrophe) return start;
+        const mayBeKeyword = keywordHashes[slotOf(hash)] === hash;
+        this.add(mayBeKeyword ? this.kindOfWord(this.text.slice(start, at), hash) : Name, start, at, hash);
+        continue;
+      }
+      let node = char;
+      for (let longer; (longer = operatorTrie[node * 128 + codes[at]!]!); at++) node = longer;
+      const kind = operatorKinds[node]!;
+      this.add(kind, start, at, operatorNumbers[node]!);
+      if (kind >= OpenParen && kind <= CloseBrace) this.matchBracket(this.count - 1, kind);
+    }
+    return at;
+  }
+
+  /** Reads one literal, comment, directive or splice, and returns the offset after it. */
+  readOther(at: number): number {
+    const { text } = this;
+    switch (this.codes[at]) {
+      case Char.Slash:
+        return skipComment(text, at);
+      case Char.Quote:
+        return this.add(T.String, at, skipQuoted(text, at), 0);
+      case Char.Apostrophe:
+        return this.add(T.Char, at, skipQuoted(text, at), 0);
+      case Char.Hash:
+        return this.readDirective(at);
+      case Char.Backslash:
+        return Math.max(skipSplice(text, at), at + 1);
+      default:
+        return this.codes[at]! <= Char.Nine && this.codes[at] !== Char.Dollar
+          ? this.readNumber(at)
+          : this.readOddWord(at);
+    }
+  }
+
+  finish(language: Language | "either"): Tokens {
+    const { text, fields, count, directives, cppWords } = this;
+    while (this.opener >= 0) this.endBracket(count);
+    const kinds = this.kinds.slice(0, count);
+    const isCpp =
+      language === "either" ? hasScopes(kinds) || cppWords.some((word) => startsCpp(kinds, word)) : language === "cpp";
+    for (const word of cppWords) {
+      const isOperator = kinds[word]! < T.Other && (isCpp || directives.includes.includes("iso646.h"));
+      if (isOperator) fields[word * 4 + 3] = keywordAt(fields[word * 4 + 3]!)!.operator;
+      else if (!isCpp) kinds[word] = Name;
+    }
+    return new Tokens(text, isCpp ? "cpp" : "c", kinds, fields.slice(0, count * 4), directives, this.hasSplicedWords);
+  }
+
+  private add(kind: number, start: number, end: number, spelling: number): number {
+    const { fields } = this;
+    const token = this.count++;
+    this.kinds[token] = kind;
+    fields[token * 4] = start;
+    fields[token * 4 + 1] = end;
+    fields[token * 4 + 2] = token;
+    fields[token * 4 + 3] = spelling;
+    return end;
+  }
+
+  private startsLine(): boolean {
+    return this.lineStart === this.count && !this.isMacro;
+  }
+
+  private kindOfWord(word: string, hash: number): number {
+    const keyword = keywordAt(hash);
+    if (keyword?.word !== word) return Name;
+    if (keyword.cppOnly) this.cppWords.push(this.count);
+    return keyword.kind;
+  }
+
+  /** A `}` also ends the parentheses left open inside its braces; any other stray closer is no bracket at all. */
+  private matchBracket(token: number, kind: number): void {
+    const { kinds, fields } = this;
+    if (kind <= OpenBrace) {
+      fields[token * 4 + 2] = this.opener;
+      this.opener = token;
+      return;
+    }
+    const wanted = kind - CloseBrace + OpenBrace;
+    while (kind === CloseBrace && this.opener >= 0 && kinds[this.opener] !== wanted) this.endBracket(token - 1);
+    if (this.opener < 0 || kinds[this.opener] !== wanted) kinds[token] = T.Other;
+    else fields[token * 4 + 2] = this.endBracket(token);
+  }
+
+  /** Gives the innermost open bracket its partner, and returns it. */
+  private endBracket(partner: number): number {
+    const { fields, opener } = this;
+    this.opener = fields[opener * 4 + 2]!;
+    fields[opener * 4 + 2] = partner;
+    return opener;
+  }
+
+  private readNumber(start: number): number {
+    const end = skipNumber(this.text, start);
+    for (let at = start; at < end; at++) this.hasSplicedWords ||= this.codes[at] === Char.Backslash;
+    return this.add(T.Number, start, end, 0);
+  }
+
+  /** One that a splice runs through, or that a literal follows. */
+  private readOddWord(start: number): number {
+    const { text, codes } = this;
+    let end = start;
+    for (let next = start; wordCodes[codes[next]!]; next = skipSplice(text, end)) end = next + 1;
+    const word = text.slice(start, end).replace(/\\\r?\n/g, "");
+    this.hasSplicedWords ||= word.length < end - start;
+    const quote = codes[end];
+    if (!/^(?:u8|[uUL])?R?$/.test(word) || (quote !== Char.Quote && quote !== Char.Apostrophe))
+      return this.add(this.kindOfWord(word, hashOfName(word)), start, end, hashOfName(word));
+    const skip = quote === Char.Quote && word.endsWith("R") ? skipRawString : skipQuoted;
+    return this.add(quote === Char.Quote ? T.String : T.Char, start, skip(text, end), 0);
+  }
+
+  private readDirective(at: number): number {
+    const { kinds, count, opener } = this;
+    const last = count > 0 ? kinds[count - 1] : T.End;
+    const endsStatement = last === T.Semicolon || last === CloseBrace || last === T.Colon || last === T.Comma;
+    const betweenStatements = endsStatement && (opener < 0 || kinds[opener] === OpenBrace);
+    return this.directives.read(at, { tokenCount: count, opener, betweenStatements });
+  }
+}
+
+function hasScopes(kinds: Uint8Array): boolean {
+  for (let token = kinds.indexOf(T.Scope); token >= 0; token = kinds.indexOf(T.Scope, token + 1))
+    if (kinds[token - 1] === Name) return true;
+  return false;
+}
+
+function startsCpp(kinds: Uint8Array, word: number): boolean {
+  const [kind, next, second] = kinds.subarray(word, word + 3);
+  if (kind === T.Template) return next === T.Less;
+  if (kind === T.Namespace) return next === Name || next === OpenBrace;
+  if (kind === T.Access) return next === T.Colon && second !== T.Number;
+  return kind === T.Record && next === Name;
 }

@@ -22,6 +22,8 @@ export interface Condition {
   declares: boolean;
 }
 
+/** Quicker, and enough to rule out nearly all names. */
+const assertWord = /assert|_on|check$|verify|require|expect_|_fail/i;
 const assertName =
   /^(?!.*(?:static|compile|ct|de|build)_?assert)\w*assert(?:_?(?:msg|true|false|always|[a-z\d]))?_?$|^(?:BUG_ON|WARN_ON(?:_ONCE)?|[DQP]?CHECK|VERIFY|REQUIRE|EXPECT_(?:TRUE|FALSE)|g_return(?:_val)?_if_fail)$/i;
 
@@ -72,7 +74,7 @@ export function locate(tokens: Tokens): Condition[] {
 }
 
 export function isAssertName(name: string): boolean {
-  return assertName.test(name) && (/assert/i.test(name) || !/^[a-z]+$|^[A-Z][a-z]/.test(name));
+  return assertWord.test(name) && assertName.test(name) && (/assert/i.test(name) || !/^[a-z]+$|^[A-Z][a-z]/.test(name));
 }
 
 function firstBrace(tokens: Tokens, first: number, last: number): number {

@@ -2,7 +2,7 @@
 
 import type { Parser as TreeSitter } from "web-tree-sitter";
 import { limits } from "../source/limits.js";
-import { splitAtCommas } from "./ambiguities.js";
+import { isSurelyType, splitAtCommas } from "./ambiguities.js";
 import { parseTypeName } from "./declarations.js";
 import { Grammar, type Skeleton } from "./grammar.js";
 import { lex } from "./lex.js";
@@ -46,49 +46,42 @@ export class Parser {
     return this.parseRange(tokens, first, last) ?? { kind: "opaque", tokens, first, last, parens: 0 };
   }
 
-  private lower(node: Skeleton, tokens: Tokens, starts: number[]): Expression {
+  private lower(node: Skeleton, tokens: Tokens, starts: number[]): Expression | undefined {
     const first = starts[node.first]!;
     const last = starts[node.last + 1]! - 1;
-    const head = node.children[0];
-    if (!head) {
-      const end = first === last ? last : atomEnd(tokens, first, last);
-      return this.withSuffixes(atom(tokens, first, end), first, end + 1, last);
-    }
-    const operand = this.lower(head, tokens, starts);
+    const { children } = node;
+    if (children.length === 0) return this.operand(tokens, first, last);
+    const operand = this.lower(children[0]!, tokens, starts);
+    const second = children.length > 1 ? this.lower(children[1]!, tokens, starts) : operand;
+    if (!operand || !second) return undefined;
     /** The token after the first child: an infix or postfix operator. */
-    const next = starts[head.last + 1]!;
+    const next = starts[children[0]!.last + 1]!;
     const parens = 0;
 
     switch (node.type) {
-      case "parenthesized_expression":
-        operand.parens++;
-        return operand;
-      case "binary_expression":
-      case "comma_expression":
-      case "assignment_expression": {
-        const kind = node.type === "assignment_expression" ? "assignment" : "binary";
-        const right = this.lower(node.children[1]!, tokens, starts);
-        return { kind, tokens, first, last, parens, operator: tokens.operator(next), left: operand, right };
-      }
-      case "field_expression":
-        return this.withSuffixes(operand, first, next, last);
-      case "update_expression": {
-        const prefix = head.first > node.first;
+      case "binary":
+      case "assignment":
         return {
-          kind: "update",
+          kind: node.type,
           tokens,
           first,
           last,
           parens,
-          operator: tokens.word(prefix ? first : last),
-          prefix,
-          operand,
+          operator: tokens.operator(next),
+          left: operand,
+          right: second,
         };
+      case "field":
+        return this.withSuffixes(operand, first, next, last);
+      case "update": {
+        const prefix = children[0]!.first > node.first;
+        const operator = tokens.operator(prefix ? first : last);
+        return { kind: "update", tokens, first, last, parens, operator, prefix, operand };
       }
-      case "conditional_expression": {
-        const [whenTrue, whenFalse] = node.children.slice(1).map((child) => this.lower(child, tokens, starts));
-        const branches = whenFalse ? { whenTrue, whenFalse } : { whenTrue: undefined, whenFalse: whenTrue! };
-        return { kind: "conditional", tokens, first, last, parens, test: operand, ...branches };
+      case "conditional": {
+        const whenTrue = children.length > 2 ? second : undefined;
+        const whenFalse = whenTrue ? this.lower(children[2]!, tokens, starts) : second;
+        return whenFalse && { kind: "conditional", tokens, first, last, parens, test: operand, whenTrue, whenFalse };
       }
       default: {
         if (tokens.kind(first) === T.OpenParen) {
@@ -99,6 +92,19 @@ export class Parser {
         return { kind, tokens, first, last, parens, operator: tokens.operator(first), operand };
       }
     }
+  }
+
+  /** An atom or a group in parentheses, with its suffixes. */
+  private operand(tokens: Tokens, first: number, last: number): Expression | undefined {
+    if (first === last) return atom(tokens, first, last);
+    const isBracket = tokens.kind(first) === T.OpenParen;
+    const end = isBracket ? tokens.partner(first) : atomEnd(tokens, first, last);
+    if (!isBracket || (tokens.kind(first - 1) === T.Sizeof && isSurelyType(tokens, first + 1, end - 1)))
+      return this.withSuffixes(atom(tokens, first, end), first, end + 1, last);
+    const group = tokens.kind(end) === T.CloseParen ? this.parseRange(tokens, first + 1, end - 1) : undefined;
+    if (!group) return undefined;
+    group.parens++;
+    return this.withSuffixes(group, first, end + 1, last);
   }
 
   /** The operand starts at `first`, with its parentheses; its suffixes run from `from` to `to`. */

@@ -1,10 +1,10 @@
 /**
  * An expression's shape: its tokens with names, literals and types abstracted, and each operator spelt as a C operator
- * that binds alike. C++ thus needs no grammar of its own. An operand is one piece with its suffixes (`a->b[i](x)`), and
- * arguments have shapes of their own, which keeps the distinct shapes few and a macro's odd argument from spoiling the rest.
+ * that binds alike. C++ thus needs no grammar of its own. An operand is one piece with its suffixes (`a->b[i](x)`), and what
+ * brackets hold has a shape of its own, which keeps the distinct shapes few and a macro's odd argument from spoiling the rest.
  */
 
-import { isCast, isSurelyType, nameEnd } from "./ambiguities.js";
+import { isCast, nameEnd } from "./ambiguities.js";
 import { isOpener, isTypeKeyword, T } from "./token-kinds.js";
 import type { Tokens } from "./tokens.js";
 
@@ -20,7 +20,7 @@ export const pieceWidth = 4;
 // Operands are spelt as numbers, which tree-sitter cannot take for a type.
 // prettier-ignore
 const spellings: Record<string, string> = {
-  a: "0", "?": "?", ":": ":", ",": ",", "(": "(", ")": ")", m: " .a", A: "&&", O: "||", E: "==",
+  a: "0", "?": "?", ":": ":", ",": ",", m: " .a", A: "&&", O: "||", E: "==",
   "<": "<=", "!": "!", "=": "=", "*": "*", "&": "&", "+": "+", S: "<<", "|": "|", "^": "^", U: "++",
 };
 
@@ -47,8 +47,7 @@ export function shapeOf(tokens: Tokens, first: number, last: number): Shape | un
     const kind = tokens.kind(token);
     starts.push(token);
     if (afterOperand) {
-      if (kind === T.CloseParen) key += ")";
-      else if (kind === T.Step) key += "U";
+      if (kind === T.Step) key += "U";
       else if (startsSuffix(kind)) {
         key += "m";
         token = suffixesEnd(tokens, token - 1, last);
@@ -63,7 +62,7 @@ export function shapeOf(tokens: Tokens, first: number, last: number): Shape | un
       key += "!";
       token = tokens.partner(token);
     } else {
-      const end = atomEnd(tokens, token, last);
+      const end = kind === T.OpenParen ? tokens.partner(token) : atomEnd(tokens, token, last);
       afterOperand = end >= 0;
       const piece = afterOperand ? "a" : prefixPiece(kind);
       if (!piece) return undefined;
@@ -93,7 +92,6 @@ function startsSuffix(kind: number): boolean {
 }
 
 function prefixPiece(kind: number): string | undefined {
-  if (kind === T.OpenParen) return "(";
   if (kind === T.Colon) return ":";
   if (kind === T.Star || kind === T.Ampersand) return "*";
   if (kind === T.Step) return "U";
@@ -134,10 +132,7 @@ export function atomEnd(tokens: Tokens, first: number, last: number): number {
     }
     case T.Sizeof:
       return tokens.kind(first + 1) === T.Ellipsis ? tokens.after(first + 2) - 1 : -1;
-    case T.OpenParen: {
-      const close = tokens.partner(first);
-      return tokens.kind(first - 1) === T.Sizeof && isSurelyType(tokens, first + 1, close - 1) ? close : -1;
-    }
+
     case T.Other:
       return tokens.is(first, "#") ? stringEnd(tokens, first, last) : -1;
     default:

@@ -14,6 +14,7 @@ import {
   withoutCasts,
   withoutHints,
 } from "./forms.js";
+import { T } from "./token-kinds.js";
 import { childrenOf, type Expression } from "./tree.js";
 
 /** An expression and the way it went. */
@@ -24,22 +25,28 @@ export interface Outcome {
 
 /** Without the `!`s and hints around it. */
 export function bare({ test, truth }: Outcome): Outcome {
-  const plain = withoutHints(test);
-  return isUnary(plain, "!") ? bare({ test: plain.operand, truth: !truth }) : { test: plain, truth };
+  for (test = withoutHints(test); isUnary(test, "!"); test = withoutHints(test.operand)) truth = !truth;
+  return { test, truth };
 }
 
 /** All that surely holds: both sides of a true `&&` or of a false `||`. */
 export function consequencesOf(outcome: Outcome): Outcome[] {
-  const { test, truth } = bare(outcome);
-  if (!isJunction(test) || (test.operator === "&&") !== truth) return [{ test, truth }];
-  return [...consequencesOf({ test: test.left, truth }), ...consequencesOf({ test: test.right, truth })];
+  return split(outcome, false, []);
 }
 
 /** The basic blocks of a condition, each with the value that helps to make the whole as given. */
 export function leavesOf(outcome: Outcome): Outcome[] {
-  const { test, truth } = bare(outcome);
-  if (!isJunction(test)) return [{ test, truth }];
-  return [...leavesOf({ test: test.left, truth }), ...leavesOf({ test: test.right, truth })];
+  return split(outcome, true, []);
+}
+
+function split(outcome: Outcome, splitsAlternatives: boolean, outcomes: Outcome[]): Outcome[] {
+  const plain = bare(outcome);
+  const { test, truth } = plain;
+  if (isJunction(test) && (splitsAlternatives || (test.operator === "&&") === truth)) {
+    split({ test: test.left, truth }, splitsAlternatives, outcomes);
+    split({ test: test.right, truth }, splitsAlternatives, outcomes);
+  } else outcomes.push(plain);
+  return outcomes;
 }
 
 /** A basic block as `subject operator bound`. A truth test has no bound, and stands for `!= 0` or `== 0`. */
@@ -85,6 +92,29 @@ export function accessesBy(at: Expression): Access[] {
   const isBounded = /^str(?:n|ing)/.test(functionNameOf(at)!) && at.args.length > 1;
   const pointers = isBounded ? [] : functionNameOf(at)!.endsWith("chr") ? at.args.slice(0, 1) : at.args;
   return pointers.map((pointer) => ({ pointer, at }));
+}
+
+/** Whether the tokens may hold an access through the pointer. It spares parsing those that cannot. */
+export function mayAccess(pointer: Expression, first: number, last: number): boolean {
+  const { tokens } = pointer;
+  let name = pointer.last;
+  while (name >= pointer.first && tokens.kind(name) !== T.Name) name--;
+  if (name < pointer.first) return true;
+  for (let token = first; (token = tokens.findLike(name, token, last)) >= 0; token++) {
+    const end = token + pointer.last - name;
+    let [before, after] = [end - (pointer.last - pointer.first) - 1, end + 1];
+    while (tokens.kind(before) === T.OpenParen && tokens.kind(after) === T.CloseParen)
+      [before, after] = [before - 1, after + 1];
+    if (tokens.kind(after) === T.Member || tokens.kind(after) === T.OpenBracket || tokens.kind(before) === T.Star)
+      return true;
+    const isArgument = after > end + 1 || tokens.kind(after) === T.Comma || tokens.kind(after) === T.CloseParen;
+    if (
+      isArgument &&
+      /str|atoi/.test(tokens.text.slice(tokens.start(Math.max(first, token - 60)), tokens.start(token)))
+    )
+      return true;
+  }
+  return false;
 }
 
 /** The accesses that happen whenever the expression runs. `isMacro` tells whose arguments may not run at all. */

@@ -31,14 +31,32 @@ export function isTypeKeyword(kind: number): boolean {
   return kind >= T.TypeWord && kind <= T.Attribute;
 }
 
+// prettier-ignore
+const operatorTable: [number, string][] = [
+  [T.OpenParen, "("], [T.OpenBracket, "["], [T.OpenBrace, "{"], [T.CloseParen, ")"], [T.CloseBracket, "]"],
+  [T.CloseBrace, "}"], [T.And, "&&"], [T.Or, "||"], [T.Equality, "== !="], [T.OrEqual, "<= >="], [T.Less, "<"],
+  [T.Greater, ">"], [T.Not, "!"], [T.Question, "?"], [T.Colon, ":"], [T.Semicolon, ";"], [T.Comma, ","],
+  [T.Assign, "="], [T.CompoundAssign, "+= -= *= /= %= &= |= ^= <<= >>="], [T.Star, "*"], [T.Ampersand, "&"],
+  [T.Sign, "+ -"], [T.Divide, "/ % .* ->*"], [T.ShiftLeft, "<<"], [T.ShiftRight, ">>"], [T.Bar, "|"], [T.Caret, "^"],
+  [T.Tilde, "~"], [T.Step, "++ --"], [T.Member, ". ->"], [T.Scope, "::"], [T.Spaceship, "<=>"], [T.Ellipsis, "..."],
+  [T.Other, "##"],
+];
+
+export const operators = operatorTable.flatMap(([kind, list]) => list.split(" ").map((word) => ({ word, kind })));
+
+/** As keys they are interned, so that V8 compares them with the literals in rules by address. */
+export const operatorSpellings = Object.keys(Object.fromEntries(operators.map(({ word }) => [word, true])));
+
 export interface Keyword {
   word: string;
   kind: number;
   /** In C it is an ordinary name. */
   cppOnly: boolean;
+  /** For `and` and its kin, the place of the usual spelling in `operatorSpellings`. */
+  operator: number;
 }
 
-export const alternativeTokens: Readonly<Record<string, string>> = {
+const alternativeTokens: Readonly<Record<string, string>> = {
   ...{ and: "&&", or: "||", not: "!", not_eq: "!=", bitand: "&", bitor: "|", xor: "^", compl: "~" },
   ...{ and_eq: "&=", or_eq: "|=", xor_eq: "^=" },
 };
@@ -67,5 +85,12 @@ const cppOnly: [number, string][] = [
 ];
 
 export const keywords: readonly Keyword[] = [shared, cppOnly].flatMap((table) =>
-  table.flatMap(([kind, words]) => words.split(" ").map((word) => ({ word, kind, cppOnly: table === cppOnly }))),
+  table.flatMap(([kind, words]) =>
+    words.split(" ").map((word) => ({
+      word,
+      kind,
+      cppOnly: table === cppOnly,
+      operator: operatorSpellings.indexOf(alternativeTokens[word] ?? ""),
+    })),
+  ),
 );

@@ -1,36 +1,26 @@
+import { Char } from "./characters.js";
 import type { Directives } from "./directives.js";
-import { alternativeTokens, isOpener, T } from "./token-kinds.js";
+import { isOpener, operatorSpellings, T } from "./token-kinds.js";
 
 export type Language = "c" | "cpp";
-
-export interface TokenArrays {
-  kinds: Uint8Array;
-  starts: Int32Array;
-  ends: Int32Array;
-  /** For a bracket, the index of its match. An unclosed one is matched by the last token it can be said to hold. */
-  partners: Int32Array;
-}
 
 /** The live code of a stretch of text, without comments or directives. A token is an index into it. */
 export class Tokens {
   readonly count: number;
-  private readonly kinds: Uint8Array;
-  private readonly starts: Int32Array;
-  private readonly ends: Int32Array;
-  private readonly partners: Int32Array;
 
   constructor(
     readonly text: string,
     readonly language: Language,
-    arrays: TokenArrays,
+    private readonly kinds: Uint8Array,
+    /**
+     * Four for each token: its start, its end, its partner, and a name's hash or an operator's place in
+     * `operatorSpellings`. An unclosed bracket is matched by the last token that it can be said to hold.
+     */
+    private readonly fields: Int32Array,
     readonly directives: Directives,
     private readonly hasSplicedWords: boolean,
   ) {
-    this.kinds = arrays.kinds;
-    this.starts = arrays.starts;
-    this.ends = arrays.ends;
-    this.partners = arrays.partners;
-    this.count = arrays.kinds.length;
+    this.count = kinds.length;
   }
 
   /** `T.End` outside the text. */
@@ -39,20 +29,26 @@ export class Tokens {
   }
 
   start(token: number): number {
-    return this.starts[token] ?? this.text.length;
+    return token >= 0 && token < this.count ? this.fields[token * 4]! : this.text.length;
   }
 
   end(token: number): number {
-    return this.ends[token] ?? this.text.length;
+    return token >= 0 && token < this.count ? this.fields[token * 4 + 1]! : this.text.length;
   }
 
+  /** Any other token is its own. */
   partner(bracket: number): number {
-    return this.partners[bracket] ?? bracket;
+    return bracket >= 0 && bracket < this.count ? this.fields[bracket * 4 + 2]! : bracket;
+  }
+
+  /** The `hashOfName` of a name. */
+  hash(name: number): number {
+    return this.fields[name * 4 + 3]!;
   }
 
   /** The token after this one, stepping over all that a bracket holds. */
   after(token: number): number {
-    return isOpener(this.kind(token)) ? this.partners[token]! + 1 : token + 1;
+    return isOpener(this.kind(token)) ? this.fields[token * 4 + 2]! + 1 : token + 1;
   }
 
   word(token: number): string {
@@ -62,8 +58,7 @@ export class Tokens {
 
   /** An operator's usual spelling: `&&` for `and`. */
   operator(token: number): string {
-    const word = this.word(token);
-    return word.charCodeAt(0) >= 97 ? (alternativeTokens[word] ?? word) : word;
+    return this.kind(token) < T.Other ? operatorSpellings[this.fields[token * 4 + 3]!]! : this.word(token);
   }
 
   is(token: number, word: string): boolean {
@@ -90,6 +85,13 @@ export class Tokens {
     return line.includes("\r") ? line.replaceAll("\r", "") : line;
   }
 
+  /** The first name between the two that may be spelt as this one, or -1. A collision of hashes counts too. */
+  findLike(name: number, first: number, last: number): number {
+    const hash = this.hash(name);
+    for (let token = first; token <= last; token++) if (this.fields[token * 4 + 3] === hash) return token;
+    return -1;
+  }
+
   /** The first token of that kind between the two that is in no bracket of its own, or -1. */
   find(kind: number, first: number, last: number): number {
     for (let token = first; token <= last; token = this.after(token)) if (this.kinds[token] === kind) return token;
@@ -101,6 +103,16 @@ export class Tokens {
     const { boundaries } = this.directives;
     return (boundaries[countAtMost(boundaries, first)] ?? Infinity) <= last;
   }
+}
+
+/** The lexer works out the same, one character at a time. Only the ASCII letters of a name tell it apart. */
+export function hashOfName(name: string): number {
+  let hash = 0;
+  for (let at = 0; at < name.length; at++) {
+    const char = name.charCodeAt(at);
+    hash = (Math.imul(hash, 31) + (char < 128 ? char : Char.Dollar)) | 0;
+  }
+  return hash;
 }
 
 /** How many of the ascending numbers are at most the limit. */

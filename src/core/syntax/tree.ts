@@ -192,5 +192,14 @@ export function keyOf(expression: Expression): string {
 }
 
 export function isSame(one: Expression, other: Expression): boolean {
-  return one.kind === other.kind && keyOf(one) === keyOf(other);
+  if (one.kind !== other.kind) return false;
+  // Most differ at the top, which shows without spelling them out.
+  if (one.kind === "name") return one.name === (other as Name).name;
+  if (one.kind === "member" && one.field !== (other as Member).field) return false;
+  if (one.kind === "call" && !isSame(one.callee, (other as Call).callee)) return false;
+  if (one.kind === "binary") {
+    const { operator, left, right } = other as Binary;
+    return one.operator === operator && isSame(one.right, right) && isSame(one.left, left);
+  }
+  return keyOf(one) === keyOf(other);
 }

@@ -1,6 +1,5 @@
 import { constantUseOf, familyOf, ownTallies } from "../../knowledge/conventions.js";
 import { Key } from "../../knowledge/keys.js";
-import { leavesOf } from "../../syntax/tests.js";
 import { quote, type Rule } from "../rule.js";
 
 export const constantFamily: Rule = {
@@ -18,8 +17,8 @@ export const constantFamily: Rule = {
       "struct server { int saved; };\n\nstruct server *s = get();\nif (s->saved & EVICT_LRU) act();",
     ],
   },
-  check({ root, knowledge, scope, body }) {
-    for (const { test } of leavesOf({ test: root, truth: true })) {
+  check({ leaves, knowledge, scope, body }) {
+    for (const { test } of leaves) {
       const use = constantUseOf(test);
       if (use?.subject.kind !== "member" || familyOf(use.constant) === "") continue;
       const { constant, operator, subject, field } = use;

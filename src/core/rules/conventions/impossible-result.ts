@@ -1,12 +1,13 @@
 import { earlierLinkOf } from "../../flow/branches.js";
-import { sourceOf } from "../../flow/facts.js";
+import { type Sign, sourceOf } from "../../flow/facts.js";
 import type { Site } from "../../judging/site.js";
 import { ANY_RESULT, resultsOf } from "../../knowledge/conventions.js";
 import { Key } from "../../knowledge/keys.js";
 import type { Place } from "../../finding.js";
 import { compare } from "../../meaning/logic.js";
 import { isLiteral } from "../../syntax/forms.js";
-import { leavesOf, relationOf } from "../../syntax/tests.js";
+import { relationOf } from "../../syntax/tests.js";
+import { T } from "../../syntax/token-kinds.js";
 import { quote, type Rule } from "../rule.js";
 
 export const impossibleResult: Rule = {
@@ -27,14 +28,18 @@ export const impossibleResult: Rule = {
     ],
   },
   check(site) {
-    const leaves = leavesOf({ test: site.root, truth: true });
+    const { leaves } = site;
+    const isKnownCallee: Sign = (tokens, token) =>
+      tokens.kind(token + 1) === T.OpenParen &&
+      tokens.kind(token) === T.Name &&
+      knownResults(tokens.word(token), site) !== undefined;
     for (const { test } of site.condition.kind === "assert" ? [] : leaves) {
       const { subject, operator, bound } = relationOf({ test, truth: true });
       const value = bound && isLiteral(bound) ? site.scope.valueOf(bound) : undefined;
       const call =
         value === undefined || (value === 0n && (operator === "==" || operator === "!="))
           ? undefined
-          : sourceOf(site, subject);
+          : sourceOf(site, subject, isKnownCallee);
       if (call?.kind !== "call" || call.callee.kind !== "name") continue;
       const known = knownResults(call.callee.name, site);
       if (!known || (known.results.includes("negative") && value! < 0n)) continue;
@@ -61,19 +66,20 @@ function knownResults(
   name: string,
   { file, knowledge, scope }: Site,
 ): { results: string[]; example?: Place } | undefined {
-  if (scope.names.definitionsOf(name).some(({ kind }) => kind !== "declaration")) return undefined;
   const own = file.functionsNamed(name);
   const stored =
     own.length > 0 || scope.isCpp
       ? []
       : knowledge.lookup(Key.returns + name).filter((tally) => tally.scope === "repository");
-  const values = new Set([...own.map((extent) => resultsOf(file.tokens, extent)), ...stored.map(({ value }) => value)]);
-  const [only] = values;
+  const values =
+    own.length > 0 ? own.map((extent) => resultsOf(file.tokens, extent)) : stored.map(({ value }) => value);
+  const only = values[0] ?? ANY_RESULT;
+  if (only === ANY_RESULT || values.some((value) => value !== only) || own.some(({ owner }) => owner !== ""))
+    return undefined;
   // In another top folder, it may be another program's function of the same name.
   const topFolder = (path = ""): string => path.slice(0, path.indexOf("/") + 1);
   if (stored.some(({ example }) => topFolder(example?.path) !== topFolder(file.path))) return undefined;
-  if (only === undefined || values.size > 1 || only === ANY_RESULT || own.some(({ owner }) => owner !== ""))
-    return undefined;
+  if (scope.names.definitionsOf(name).some(({ kind }) => kind !== "declaration")) return undefined;
   return { results: only.split(" "), ...(stored[0]?.example && { example: stored[0].example }) };
 }
 

@@ -3,7 +3,7 @@ import type { Site } from "../../judging/site.js";
 import { FAILS, ownTallies, type ResultTest, resultTestsOf } from "../../knowledge/conventions.js";
 import { Key } from "../../knowledge/keys.js";
 import { projectsHolding, type Tally } from "../../knowledge/knowledge.js";
-import { assignedOrSelf, leavesOf, relationOf } from "../../syntax/tests.js";
+import { assignedOrSelf, relationOf } from "../../syntax/tests.js";
 import { quote, type Report, type Rule } from "../rule.js";
 
 export const resultConvention: Rule = {
@@ -29,7 +29,7 @@ export const resultConvention: Rule = {
   },
   check(site) {
     const { condition, root } = site;
-    const tests = resultTestsOf(condition, root, leavesOf({ test: root, truth: true }));
+    const tests = resultTestsOf(condition, root, site.leaves);
     for (const own of tests) {
       const report =
         tests.filter(({ callee }) => callee === own.callee).length === 1 ? departure(own, site) : undefined;

@@ -1,9 +1,9 @@
 import { isRepeatable } from "../../meaning/effects.js";
 import { hasLooseMacro } from "../../meaning/loose-macros.js";
-import { isBinary, isUnary } from "../../syntax/forms.js";
+import { bitwise, isBinary, isUnary } from "../../syntax/forms.js";
 import { asOperandOf } from "../../syntax/precedence.js";
 import { type Expression, keyOf } from "../../syntax/tree.js";
-import { quote, type Rule } from "../rule.js";
+import { on, quote, type Rule } from "../rule.js";
 
 export const roundaboutBitLogic: Rule = {
   name: "roundabout-bit-logic",
@@ -14,9 +14,9 @@ export const roundaboutBitLogic: Rule = {
     flagged: ["(~*k & *m & *v) | (*k & *m & ~*v)", "(a & ~b) | (~a & b)"],
     clean: ["(*k & *m) != (*v & *m)", "(a & m) | (b & ~m)", "(a & b) | (a & c) | (b & c)"],
   },
-  checkPart(part, site) {
+  checkPart: on(bitwise, (part, site) => {
     const parent = site.parentOf(part);
-    if (!isBinary(part, "|", "&", "^") || (parent && isBitwise(parent))) return undefined;
+    if (parent && isBitwise(parent)) return undefined;
     const atoms: Expression[] = [];
     const formula = read(part, atoms);
     if (formula.operators < 5 || atoms.length > 3 || !isRepeatable(site.scope, part)) return undefined;
@@ -35,7 +35,7 @@ export const roundaboutBitLogic: Rule = {
       consequence: `The two agree for all ${2 ** atoms.length} combinations of each bit${isProved ? "" : ", if the operands have one type"}.`,
       ...(isProved && { fix: simpler.text, equivalent: true }),
     };
-  },
+  }),
 };
 
 /** A truth table over three atoms, one bit for each row. */

@@ -1,16 +1,17 @@
-import { isComparison } from "../../syntax/forms.js";
-import { quote, type Rule } from "../rule.js";
+import { comparators, isComparison } from "../../syntax/forms.js";
+import { on, quote, type Rule } from "../rule.js";
 
 export const stackedCasts: Rule = {
   name: "stacked-casts",
   summary: "Casts are piled up, or the two sides of a comparison are cast to different types.",
   why: "The reader has to work out which conversion decides the outcome.",
   evidence: "debt",
+  ceiling: 0.2,
   examples: {
     flagged: ["(int)(long)(char)x > 0", "(int)a < (unsigned)b"],
     clean: ["(int)a < (int)b", "(int)(intptr_t)p > 0"],
   },
-  checkPart(part) {
+  checkPart: on(["cast", ...comparators], (part) => {
     if (part.kind === "cast" && part.operand.kind === "cast" && part.operand.operand.kind === "cast")
       return { at: part, confidence: 0.15, headline: `${quote(part)} converts its value three times.` };
     if (!isComparison(part) || part.left.kind !== "cast" || part.right.kind !== "cast") return undefined;
@@ -21,5 +22,5 @@ export const stackedCasts: Rule = {
       confidence: 0.2,
       headline: `One side is cast to ${quote(one.name)} and the other to ${quote(other.name)}.`,
     };
-  },
+  }),
 };

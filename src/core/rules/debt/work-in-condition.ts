@@ -1,15 +1,16 @@
-import type { Rule } from "../rule.js";
+import { on, type Rule } from "../rule.js";
 
 export const workInCondition: Rule = {
   name: "work-in-condition",
   summary: "A C++ condition allocates, throws, or holds a long lambda.",
   why: "A condition is read as a question; statements within it are easy to miss.",
   evidence: "debt",
+  ceiling: 0.1,
   examples: {
     flagged: ["auto n = 1;\nif (n && store(new Item(n))) act();"],
     clean: ["std::any_of(v.begin(), v.end(), [](int n) { return n > 0; })"],
   },
-  checkPart(part, { condition, isCpp }) {
+  checkPart: on(["new", "unary", "opaque"], (part, { condition, isCpp }) => {
     if (!isCpp || (condition.kind !== "if" && condition.kind !== "while") || condition.declares) return undefined;
     const isLongLambda = part.kind === "opaque" && part.tokens.is(part.first, "[") && part.last - part.first > 80;
     const what =
@@ -25,5 +26,5 @@ export const workInCondition: Rule = {
           headline: `This condition ${what}, which a statement before it would show better.`,
         }
       : undefined;
-  },
+  }),
 };

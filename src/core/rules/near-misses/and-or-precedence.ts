@@ -4,7 +4,7 @@ import { isBinary, isJunction, type Junction, lastNameOf, operandsOf } from "../
 import { grouping, rewrite } from "../../syntax/rewrite.js";
 import { accessesBy, bare, relationOf, zeroTestOf } from "../../syntax/tests.js";
 import { type Expression, isSame, keyOf, partsOf } from "../../syntax/tree.js";
-import { quote, type Report, type Rule } from "../rule.js";
+import { on, quote, type Report, type Rule } from "../rule.js";
 
 export const andOrPrecedence: Rule = {
   name: "and-or-precedence",
@@ -28,8 +28,7 @@ export const andOrPrecedence: Rule = {
       "tag == MARKER && data == START || tag == HEADER",
     ],
   },
-  checkPart(part, site) {
-    if (!isBinary(part, "||")) return undefined;
+  checkPart: on(["||"], (part, site) => {
     const { left, right } = part;
     const isLoose = (side: Expression): side is Junction => isBinary(side, "&&") && side.parens === 0;
     if (isLoose(left) && !isJunction(right))
@@ -37,7 +36,7 @@ export const andOrPrecedence: Rule = {
     if (!isLoose(right) || isLoose(left)) return undefined;
     const neighbour = isBinary(left, "||") && left.parens === 0 ? left.right : left;
     return isJunction(neighbour) ? undefined : cutOff(part, right, operandsOf(right, "&&")[0]!, neighbour);
-  },
+  }),
 };
 
 function lostGuard(part: Junction, guarded: Junction, outside: Expression, { scope }: Site): Report | undefined {

@@ -1,7 +1,7 @@
 import { isBinary } from "../../syntax/forms.js";
 import { grouping, operatorToken, rewrite } from "../../syntax/rewrite.js";
 import { type Binary, outerTextOf } from "../../syntax/tree.js";
-import { quote, type Rule } from "../rule.js";
+import { on, quote, type Rule } from "../rule.js";
 
 export const arithmeticPrecedence: Rule = {
   name: "arithmetic-precedence",
@@ -12,8 +12,8 @@ export const arithmeticPrecedence: Rule = {
     flagged: ["i < bits + 7 / 8", "(argc-first % 2) == 1", "bpp >= 1.5 * bits - 1 / 16"],
     clean: ["i < (bits + 7) / 8", "i < bits + 8 / 4", "a - b % 2 == 1", "x < a + 1.0 / 8"],
   },
-  checkPart(part, { scope }) {
-    if (!isBinary(part, "+", "-") || !isBinary(part.right, "/", "%") || part.right.parens > 0) return undefined;
+  checkPart: on(["+", "-"], (part, { scope }) => {
+    if (!isBinary(part.right, "/", "%") || part.right.parens > 0) return undefined;
     const { left, right } = part;
     const [dividend, divisor] = [scope.valueOf(right.left), scope.valueOf(right.right)];
     const isZero = right.operator === "/" && right.left.kind === "number" && dividend! > 0n && dividend! < divisor!;
@@ -29,7 +29,7 @@ export const arithmeticPrecedence: Rule = {
       consequence: isZero ? `${quote(right)} is 0.` : "The spacing suggests otherwise.",
       fix: rewrite(part, ...grouping(left, right.left)),
     };
-  },
+  }),
 };
 
 function isSpaced(expression: Binary): boolean {

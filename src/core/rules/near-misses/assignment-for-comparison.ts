@@ -1,8 +1,7 @@
 import { isComparison, isJunction, isNull, isZero, truthLiteral } from "../../syntax/forms.js";
 import { withOperator } from "../../syntax/rewrite.js";
-import { leavesOf } from "../../syntax/tests.js";
 import type { Expression } from "../../syntax/tree.js";
-import { quote, type Rule } from "../rule.js";
+import { on, quote, type Rule } from "../rule.js";
 
 export const assignmentForComparison: Rule = {
   name: "assignment-for-comparison",
@@ -20,8 +19,7 @@ export const assignmentForComparison: Rule = {
       "Node *DC = get(), *MI;\nif ((MI = DC)) act();",
     ],
   },
-  checkPart(part, site) {
-    if (part.kind !== "assignment") return undefined;
+  checkPart: on(["assignment"], (part, site) => {
     const { left, right, operator } = part;
     const parent = site.parentOf(part);
     const isAssert = site.condition.kind === "assert";
@@ -45,7 +43,7 @@ export const assignmentForComparison: Rule = {
         isZero(value) || isNull(value) || truthLiteral(value) !== undefined || site.scope.valueOf(value) === 1n;
       const isOnTheWay =
         (parent !== undefined && isJunction(parent) && parent.right === part) ||
-        !leavesOf({ test: site.root, truth: true }).some(({ test }) => test === part);
+        !site.leaves.some(({ test }) => test === part);
       const consequence = `The test then depends only on ${quote(right)}.`;
       return {
         ...report,
@@ -66,7 +64,7 @@ export const assignmentForComparison: Rule = {
     // Keeping the result of a call or a pointer is an old idiom; keeping a sum to test it is not.
     const isSum = value.kind === "binary" && ["+", "-"].includes(value.operator) && value.right.kind === "number";
     return { ...report, confidence: isSum && site.condition.kind === "if" ? 0.85 : 0.2, mayBeIdiom: !isSum };
-  },
+  }),
 };
 
 /** A project's own assertion may run in every build, and then it is a way to keep and check a call's result. */

@@ -2,7 +2,7 @@ import { isTruthValued } from "../../meaning/truth.js";
 import { isComparison } from "../../syntax/forms.js";
 import { grouping, rewrite } from "../../syntax/rewrite.js";
 import { textOf } from "../../syntax/tree.js";
-import { quote, type Rule } from "../rule.js";
+import { on, quote, type Rule } from "../rule.js";
 
 const holdsResult = /^(?:r|n|rc|rv|ret\w*|res(?:ult)?|err\w*|status|\w*fd|\w*len|\w*size|count|pid|ch?)$/i;
 
@@ -15,8 +15,8 @@ export const assignmentPrecedence: Rule = {
     flagged: ["fd = dup(0) < 0", "(err = lock(m) > 0)"],
     clean: ["(fd = dup(0)) < 0", "(full = n > cap)", "(found = find(k) != 0)", "(err = (lock(m) > 0))"],
   },
-  checkPart(part, site) {
-    if (part.kind !== "assignment" || part.operator !== "=" || !site.isTested(part)) return undefined;
+  checkPart: on(["assignment"], (part, site) => {
+    if (part.operator !== "=" || !site.isTested(part)) return undefined;
     const { left, right } = part;
     if (!isComparison(right) || right.parens > 0 || right.left.kind !== "call") return undefined;
     if (isTruthValued(site.scope, left)) return undefined;
@@ -33,5 +33,5 @@ export const assignmentPrecedence: Rule = {
       consequence: `\`${right.operator}\` binds tighter than \`=\`, so it is only ever 0 or 1.`,
       fix: rewrite(part, ...grouping(left, right.left)),
     };
-  },
+  }),
 };

@@ -3,7 +3,7 @@ import { isBinary, isUnary, isTest } from "../../syntax/forms.js";
 import { withOperator } from "../../syntax/rewrite.js";
 import { accessesBy, zeroTestOf } from "../../syntax/tests.js";
 import { type Expression, isSame, partsOf, textOf } from "../../syntax/tree.js";
-import { quote, type Rule } from "../rule.js";
+import { on, quote, type Rule } from "../rule.js";
 
 export const bitwiseForLogical: Rule = {
   name: "bitwise-for-logical",
@@ -14,7 +14,7 @@ export const bitwiseForLogical: Rule = {
     flagged: ["(p != NULL) & (p->n > 0)", "is_number(text, &value) & value.is_zero()", "~(a < b)"],
     clean: ["(a < b) & (c < d)", "step(a) | step(b)", "~word", "~flags & MASK"],
   },
-  checkPart(part, site) {
+  checkPart: on(["unary", "&", "|"], (part, site) => {
     const { scope } = site;
     if (
       isUnary(part, "~") &&
@@ -32,7 +32,7 @@ export const bitwiseForLogical: Rule = {
     }
     if (!isBinary(part, "&", "|") || !site.isTested(part)) return undefined;
     const { left, right, operator } = part;
-    if (!isTruthValued(scope, left) || !isTruthValued(scope, right)) return undefined;
+    if (!isTruthValued(scope, right) || !isTruthValued(scope, left)) return undefined;
     const report = { at: part, fix: withOperator(part, operator + operator) };
     const guard = zeroTestOf({ test: left, truth: operator === "&" });
     if (
@@ -58,5 +58,5 @@ export const bitwiseForLogical: Rule = {
       headline: `\`&\` runs ${quote(right)} even when ${quote(left)} is false, and perhaps before it.`,
       consequence: `${quote(shared)} may not be set by then.`,
     };
-  },
+  }),
 };

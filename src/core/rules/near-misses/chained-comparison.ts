@@ -1,8 +1,8 @@
 import { isTruthValued } from "../../meaning/truth.js";
-import { isComparison, isEquality, isNull } from "../../syntax/forms.js";
+import { comparators, isComparison, isEquality, isNull } from "../../syntax/forms.js";
 import { operatorToken } from "../../syntax/rewrite.js";
 import { type Binary, isSame, outerTextOf, textOf } from "../../syntax/tree.js";
-import { quote, type Rule } from "../rule.js";
+import { on, quote, type Rule } from "../rule.js";
 
 export const chainedComparison: Rule = {
   name: "chained-comparison",
@@ -20,8 +20,8 @@ export const chainedComparison: Rule = {
       "io::run<fast ? quick : slow>(a, b) != OK",
     ],
   },
-  checkPart(part, { scope }) {
-    if (!isComparison(part) || !isComparison(part.left) || isTruthValued(scope, part.right)) return undefined;
+  checkPart: on(comparators, (part, { scope }) => {
+    if (!isComparison(part.left) || isTruthValued(scope, part.right)) return undefined;
     const { left: inner, right, operator } = part;
     if (inner.parens === 0 && mayBeTemplate(part, inner)) return undefined;
     const value = scope.valueOf(right);
@@ -52,7 +52,7 @@ export const chainedComparison: Rule = {
         : `${quote(inner.right)} itself is never compared with ${quote(right)}.`,
       ...(fix && { fix }),
     };
-  },
+  }),
 };
 
 /** `as<T> x`, or `size<a == b>` over several lines: nobody means a range by those. */

@@ -1,8 +1,8 @@
-import { isJunction, operandsOf } from "../../syntax/forms.js";
+import { junctions, operandsOf } from "../../syntax/forms.js";
 import { withOperator } from "../../syntax/rewrite.js";
 import { relationOf } from "../../syntax/tests.js";
 import { isSame, textOf } from "../../syntax/tree.js";
-import { quote, type Rule } from "../rule.js";
+import { on, quote, type Rule } from "../rule.js";
 
 const ranges = new Set(["'0''9'", "'a''z'", "'A''Z'", "'a''f'", "'A''F'", "'0''7'"]);
 
@@ -15,8 +15,7 @@ export const characterRange: Rule = {
     flagged: ["c >= '0' && c < '9'", "*s < '0' || '9' <= *s", "c > 'a' && c <= 'z'"],
     clean: ["c >= '0' && c <= '9'", "*s < '0' || '9' < *s", "c > '0' && c <= '9'"],
   },
-  checkPart(part) {
-    if (!isJunction(part)) return undefined;
+  checkPart: on(junctions, (part) => {
     const tests = [operandsOf(part.left, part.operator).at(-1)!, part.right];
     if (!tests.every((test) => test.kind === "binary" && (test.left.kind === "char" || test.right.kind === "char")))
       return undefined;
@@ -35,5 +34,5 @@ export const characterRange: Rule = {
       headline: `This leaves ${quote(open.bound!)} itself out of the range ${quote(low.bound!)} to ${quote(high.bound!)}.`,
       fix: withOperator(open.test, operator.endsWith("=") ? operator[0]! : `${operator}=`),
     };
-  },
+  }),
 };

@@ -1,6 +1,6 @@
 import { isRepeatable } from "../../meaning/effects.js";
 import { isBinary, isTest } from "../../syntax/forms.js";
-import { quote, type Rule } from "../rule.js";
+import { on, quote, type Rule } from "../rule.js";
 
 export const commaInCondition: Rule = {
   name: "comma-in-condition",
@@ -18,8 +18,8 @@ export const commaInCondition: Rule = {
       "std::erase(0, i+n>(int)size ? size : n);",
     ],
   },
-  checkPart(part, site) {
-    if (!isBinary(part, ",") || !site.isTested(part)) return undefined;
+  checkPart: on([","], (part, site) => {
+    if (!site.isTested(part)) return undefined;
     const dropped = isBinary(part.left, ",") ? part.left.right : part.left;
     if (dropped.kind === "cast" || (dropped.kind === "call" && part.parens > 0)) return undefined;
     const isUseless = isTest(dropped)
@@ -37,5 +37,5 @@ export const commaInCondition: Rule = {
       headline: `The comma throws away ${isTest(dropped) ? "the test" : "the value of"} ${quote(dropped)}.`,
       consequence: `Only ${quote(part.right)} is tested.`,
     };
-  },
+  }),
 };

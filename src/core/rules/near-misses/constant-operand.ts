@@ -4,7 +4,7 @@ import { isConfiguration } from "../../meaning/truth.js";
 import { isComparison, isConstantName, isEquality, isJunction, looksConstant, orient } from "../../syntax/forms.js";
 import { type Expression, outerTextOf, textOf } from "../../syntax/tree.js";
 import { wordsOf } from "../../syntax/words.js";
-import { quote, type Rule } from "../rule.js";
+import { on, quote, type Rule } from "../rule.js";
 
 export const constantOperand: Rule = {
   name: "constant-operand",
@@ -31,9 +31,9 @@ export const constantOperand: Rule = {
       "while (42) act();",
     ],
   },
-  checkPart(part, site) {
-    const isLiteral = part.kind === "number" || part.kind === "char" || part.kind === "string";
-    if ((!isLiteral && (part.kind !== "name" || !mayBeConstant(part.name))) || !site.isTested(part)) return undefined;
+  checkPart: on(["number", "char", "string", "name"], (part, site) => {
+    const isLiteral = part.kind !== "name";
+    if (!site.isTested(part) || (!isLiteral && !mayBeConstant(part.name))) return undefined;
     const { scope, condition } = site;
     const parent = site.parentOf(part);
     if (parent && !isJunction(parent)) return undefined;
@@ -75,7 +75,7 @@ export const constantOperand: Rule = {
       consequence: `It is not compared with ${quote(sibling.subject)}.`,
       fix: `${outerTextOf(sibling.subject)} ${sibling.operator} ${textOf(part)}`,
     };
-  },
+  }),
 };
 
 function mayBeConstant(name: string): boolean {

@@ -1,13 +1,13 @@
 import { earlierLinkOf, previousOf } from "../../flow/branches.js";
 import type { Site } from "../../judging/site.js";
-import { isComparison, isEquality, isJunction } from "../../syntax/forms.js";
+import { isComparison, isEquality, junctions } from "../../syntax/forms.js";
 import type { Statement } from "../../syntax/statements.js";
 import { T } from "../../syntax/token-kinds.js";
 import type { Tokens } from "../../syntax/tokens.js";
 import { relationOf } from "../../syntax/tests.js";
 import { type Expression, keyOf, textOf } from "../../syntax/tree.js";
 import { areCounterparts, swappedWord, wordsOf } from "../../syntax/words.js";
-import { quote, type Report, type Rule } from "../rule.js";
+import { on, quote, type Report, type Rule } from "../rule.js";
 
 export const copyPasteSlip: Rule = {
   name: "copy-paste-slip",
@@ -35,8 +35,7 @@ export const copyPasteSlip: Rule = {
   check(site) {
     return site.condition.kind === "if" && site.body ? amongStatements(site) : undefined;
   },
-  checkPart(part, site) {
-    if (!isJunction(part)) return undefined;
+  checkPart: on(junctions, (part, site) => {
     const operands = site.chains.find(({ junction }) => junction === part)?.operands ?? [];
     for (const [index, operand] of operands.entries()) {
       const earlier = operands[index - 1];
@@ -45,7 +44,7 @@ export const copyPasteSlip: Rule = {
       if (report) return report;
     }
     return undefined;
-  },
+  }),
 };
 
 interface Stretch {

@@ -1,11 +1,11 @@
 import type { Site } from "../../judging/site.js";
 import { maskUses } from "../../knowledge/conventions.js";
 import { isConfiguration, isTruthValued } from "../../meaning/truth.js";
-import { isBinary, isComparison, isConstantName, isTest, lastNameOf } from "../../syntax/forms.js";
+import { isBinary, isComparison, isConstantName, isTest, junctions, lastNameOf } from "../../syntax/forms.js";
 import { withOperator } from "../../syntax/rewrite.js";
 import { T } from "../../syntax/token-kinds.js";
 import type { Expression, Name } from "../../syntax/tree.js";
-import { quote, type Rule } from "../rule.js";
+import { on, quote, type Rule } from "../rule.js";
 
 export const logicalForBitwise: Rule = {
   name: "logical-for-bitwise",
@@ -21,8 +21,7 @@ export const logicalForBitwise: Rule = {
     ],
     clean: ["flags & 0x10", "n && HAVE_ZLIB", "0 && x", "x && 1", "#define TRACING 1\n\nn && TRACING"],
   },
-  checkPart(part, site) {
-    if (!isBinary(part, "&&", "||")) return undefined;
+  checkPart: on(junctions, (part, site) => {
     const { left, right, operator } = part;
     const parent = site.parentOf(part);
     const fix = withOperator(part, operator[0]!);
@@ -34,7 +33,7 @@ export const logicalForBitwise: Rule = {
     }
     const subject = isBinary(left, "&&") && left.parens === 0 ? left.right : left;
     const mask = isComparison(right) && right.parens === 0 && site.scope.isConstant(right.right) ? right.left : right;
-    if (isTest(subject) || site.scope.isConstant(subject) || isTruthValued(site.scope, subject)) return undefined;
+    if (isTest(subject)) return undefined;
     // Comparing two constants is a build's own business, unless they are the same one.
     if (mask !== right && !isBinary(mask, "|")) return undefined;
     const confidence = maskLikelihood(
@@ -43,7 +42,7 @@ export const logicalForBitwise: Rule = {
       site,
       parent !== undefined && isComparison(parent) && site.scope.isConstant(parent.right),
     );
-    if (confidence === 0) return undefined;
+    if (confidence === 0 || site.scope.isConstant(subject) || isTruthValued(site.scope, subject)) return undefined;
     return {
       at: part,
       confidence,
@@ -51,7 +50,7 @@ export const logicalForBitwise: Rule = {
       consequence: "Testing those bits takes `&`.",
       ...(mask === right && { fix }),
     };
-  },
+  }),
 };
 
 function maskLikelihood(mask: Expression, subject: Expression, site: Site, isCompared: boolean): number {

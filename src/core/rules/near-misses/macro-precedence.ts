@@ -1,7 +1,7 @@
 import { isJunction, isTest } from "../../syntax/forms.js";
 import { precedenceOf } from "../../syntax/precedence.js";
 import { outerTextOf, textOf } from "../../syntax/tree.js";
-import { quote, type Rule } from "../rule.js";
+import { on, quote, type Rule } from "../rule.js";
 
 /** Regrouping these changes nothing. */
 const associative = new Set(["+", "*", "&", "|", "^", "&&", "||"]);
@@ -23,7 +23,7 @@ export const macroPrecedence: Rule = {
       "#define KB 4 * 1024\n\nlen < n * KB",
     ],
   },
-  checkPart(part, site) {
+  checkPart: on(["name", "call"], (part, site) => {
     const name = part.kind === "call" ? part.callee : part;
     if (name.kind !== "name" || part.parens > 0 || !/^[A-Z_]/.test(name.name)) return undefined;
     const parent = site.parentOf(part);
@@ -52,5 +52,5 @@ export const macroPrecedence: Rule = {
       headline: `${quote(name)} has no parentheses around its body, so \`${parent.operator}\` applies to a part of it only.`,
       consequence: `It expands to ${quote(outerTextOf(body))}; put that in parentheses where the macro is defined.`,
     };
-  },
+  }),
 };

@@ -1,8 +1,8 @@
 import { isTruthValued } from "../../meaning/truth.js";
-import { isBinary, isComparison, looksConstant } from "../../syntax/forms.js";
+import { bitwise, isBinary, isComparison, looksConstant } from "../../syntax/forms.js";
 import { grouping, rewrite } from "../../syntax/rewrite.js";
 import { outerTextOf } from "../../syntax/tree.js";
-import { quote, type Rule } from "../rule.js";
+import { on, quote, type Rule } from "../rule.js";
 
 export const maskPrecedence: Rule = {
   name: "mask-precedence",
@@ -19,8 +19,7 @@ export const maskPrecedence: Rule = {
       "addr == (ElfW(Addr)) &table[i]",
     ],
   },
-  checkPart(part, { scope }) {
-    if (!isBinary(part, "&", "|", "^")) return undefined;
+  checkPart: on(bitwise, (part, { scope }) => {
     const { left, right, operator } = part;
     const [comparison, other] = isComparison(right) && right.parens === 0 ? [right, left] : [left, right];
     if (!isComparison(comparison) || comparison.parens > 0 || isTruthValued(scope, other)) return undefined;
@@ -33,5 +32,5 @@ export const maskPrecedence: Rule = {
       consequence: `${quote(other)} is combined with 0 or 1, and ${quote(`${outerTextOf(from)} ${operator} ${outerTextOf(to)}`)} is never tested.`,
       fix: rewrite(part, ...grouping(from, to)),
     };
-  },
+  }),
 };

@@ -12,7 +12,7 @@ import {
 } from "../../syntax/forms.js";
 import { replacing, rewrite } from "../../syntax/rewrite.js";
 import { type Call, type Expression, isSame, outerTextOf, partsOf } from "../../syntax/tree.js";
-import { quote, type Report, type Rule } from "../rule.js";
+import { on, quote, type Report, type Rule } from "../rule.js";
 
 export const misplacedParenthesis: Rule = {
   name: "misplaced-parenthesis",
@@ -34,7 +34,7 @@ export const misplacedParenthesis: Rule = {
       "void f(char *s) { while (*s++) act(); }",
     ],
   },
-  checkPart(part, site) {
+  checkPart: on(["sizeof", "unary", "call"], (part, site) => {
     if (
       part.kind === "sizeof" &&
       isComparison(part.operand) &&
@@ -46,7 +46,7 @@ export const misplacedParenthesis: Rule = {
     return part.kind === "call" && site.isTested(part) && withoutHints(part) === part
       ? swallowed(part, site)
       : undefined;
-  },
+  }),
 };
 
 function swallowed(call: Call, site: Site): Report | undefined {

@@ -1,9 +1,9 @@
 import type { Site } from "../../judging/site.js";
 import { isTruthValued } from "../../meaning/truth.js";
-import { isBinary, isComparison, isEquality, isTest, isUnary } from "../../syntax/forms.js";
+import { comparators, isComparison, isEquality, isTest, isUnary } from "../../syntax/forms.js";
 import { grouping, replacingOperator, rewrite } from "../../syntax/rewrite.js";
 import { type Binary, outerTextOf, type Unary } from "../../syntax/tree.js";
-import { quote, type Report, type Rule } from "../rule.js";
+import { on, quote, type Report, type Rule } from "../rule.js";
 
 export const negationPrecedence: Rule = {
   name: "negation-precedence",
@@ -14,12 +14,11 @@ export const negationPrecedence: Rule = {
     flagged: ["!count > 5", "!n == 5", "!flags & 4", "!now() - started > 14400", "!n % 2"],
     clean: ["!(count > 5)", "!a == !b", "!p != is_set", "!a + !b > 1", "len + !done > cap", "!!x & 1", "!a & !b"],
   },
-  checkPart(part, site) {
-    if (part.kind !== "binary" || !isUnary(part.left, "!") || part.left.parens > 0) return undefined;
+  checkPart: on([...comparators, "&", "%", ">>", "/", "-"], (part, site) => {
+    if (!isUnary(part.left, "!") || part.left.parens > 0) return undefined;
     if (isTest(part.left.operand) || isTruthValued(site.scope, part.right)) return undefined;
-    if (isComparison(part)) return compared(part, part.left, site);
-    return isBinary(part, "&", "%", ">>", "/", "-") ? computed(part, part.left, site) : undefined;
-  },
+    return (isComparison(part) ? compared : computed)(part, part.left, site);
+  }),
 };
 
 function compared(part: Binary, negation: Unary, { scope }: Site): Report {

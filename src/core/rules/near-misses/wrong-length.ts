@@ -3,7 +3,7 @@ import { stringValue } from "../../meaning/constants.js";
 import { functionNameOf, isComparison } from "../../syntax/forms.js";
 import { T } from "../../syntax/token-kinds.js";
 import { type Call, type Expression, isSame, textOf } from "../../syntax/tree.js";
-import { quote, type Report, type Rule } from "../rule.js";
+import { on, quote, type Report, type Rule } from "../rule.js";
 
 export const wrongLength: Rule = {
   name: "wrong-length",
@@ -27,13 +27,13 @@ export const wrongLength: Rule = {
       "char text[8];\nfor (i = 0; i < sizeof(text); i++) text[i] = 0;",
     ],
   },
-  checkPart(part, site) {
+  checkPart: on(["sizeof", "call"], (part, site) => {
     if (part.kind === "sizeof") return bytesForElements(part, part.operand, site);
-    if (part.kind !== "call" || part.args.length !== 3) return undefined;
+    if (part.args.length !== 3) return undefined;
     const name = functionNameOf(part) ?? "";
     if (!/^(?:\w+_)?(?:strn(?:case|i)?cmp|memcmp)$/.test(name)) return undefined;
     return pointerSize(part, site) ?? literalLength(part, name.endsWith("memcmp"), site);
-  },
+  }),
 };
 
 function literalLength({ args }: Call, readsAll: boolean, { scope }: Site): Report | undefined {

@@ -1,9 +1,11 @@
 import { previousOf } from "../../flow/branches.js";
-import { earlierAccess, guardsOn, type Store, storeOf } from "../../flow/facts.js";
+import { earlierAccess, earlierTests, stillHolds, type Store, storeOf } from "../../flow/facts.js";
 import type { Site } from "../../judging/site.js";
-import { canHoldTogether } from "../../meaning/logic.js";
+import { canHoldTogether, sharesSubject } from "../../meaning/logic.js";
 import { isJunction, isUnary, withoutCasts, withoutHints } from "../../syntax/forms.js";
+import type { Statement } from "../../syntax/statements.js";
 import { relationOf, zeroTestOf } from "../../syntax/tests.js";
+import { T } from "../../syntax/token-kinds.js";
 import { type Expression, isSame, partsOf, textOf } from "../../syntax/tree.js";
 import { quote, type Report, type Rule } from "../rule.js";
 
@@ -34,12 +36,11 @@ export const wrongVariableChecked: Rule = {
     const { subject: tested, bound } = relationOf({ test: root, truth: true });
     const subject =
       tested.kind === "call" && tested.args.length === 1 && /^IS_ERR/.test(textOf(tested)) ? tested.args[0]! : tested;
+    const previous = previousOf(site.statement!);
+    if (previous?.kind !== "simple" || !mayHideResult(previous, subject, site)) return undefined;
     // A call may set a global, such as `errno`.
-    const previous =
-      (site.scope.localOf(subject) !== undefined || subject.kind === "member") &&
-      (!bound || site.scope.isConstant(bound)) &&
-      previousOf(site.statement!);
-    if (!previous || previous.kind !== "simple" || condition.tokens.crossesDirective(previous.first, condition.first))
+    if (subject.kind !== "member" && !site.scope.localOf(subject)) return undefined;
+    if ((bound && !site.scope.isConstant(bound)) || condition.tokens.crossesDirective(previous.first, condition.first))
       return undefined;
     const store = storeOf(body, previous);
     if (store) return isSame(store.target, subject) ? undefined : afterStore(store, subject, site);
@@ -56,6 +57,16 @@ export const wrongVariableChecked: Rule = {
     };
   },
 };
+
+/** By tokens alone: the statement makes a call, and does not store to the subject, which has been seen before. */
+function mayHideResult({ first, last }: Statement, subject: Expression, { body }: Site): boolean {
+  const { tokens } = subject;
+  if (subject.kind !== "name" && subject.kind !== "member") return false;
+  const target = first + subject.last - subject.first;
+  if (tokens.is(target + 1, "=") && tokens.spell(first, target) === textOf(subject)) return false;
+  const makesCall = tokens.language === "cpp" || tokens.kind(last - 1) === T.CloseParen;
+  return makesCall && body!.mentionsOf(tokens.word(subject.last))[0]! < subject.first;
+}
 
 function afterStore({ target, value }: Store, subject: Expression, site: Site): Report | undefined {
   const call = withoutCasts(value);
@@ -94,8 +105,11 @@ function afterStore({ target, value }: Store, subject: Expression, site: Site): 
 /** The line of an earlier test that makes this one false. */
 function repeatedGuard(site: Site, subject: Expression, trustsCalls: boolean): number | undefined {
   const outcome = { test: site.root, truth: true };
-  const guard = guardsOn(site, subject, trustsCalls).findLast(
-    (each) => !canHoldTogether(site.scope, [each, outcome], "distinct"),
+  const guard = earlierTests(site, subject).findLast(
+    (each) =>
+      sharesSubject(each.test, site.root) &&
+      stillHolds(site, each, trustsCalls) &&
+      !canHoldTogether(site.scope, [each, outcome], "distinct"),
   );
   if (!guard) return undefined;
   // The earlier test followed a call of its own, as this one seems to.

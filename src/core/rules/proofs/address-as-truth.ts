@@ -1,7 +1,7 @@
 import type { Site } from "../../judging/site.js";
-import { isEquality, isJunction, isNull, isUnary, isZero, orient } from "../../syntax/forms.js";
+import { equalities, isEquality, isJunction, isNull, isUnary, isZero, orient } from "../../syntax/forms.js";
 import { type Expression, textOf } from "../../syntax/tree.js";
-import { quote, type Rule } from "../rule.js";
+import { on, quote, type Rule } from "../rule.js";
 
 export const addressAsTruth: Rule = {
   name: "address-as-truth",
@@ -24,7 +24,7 @@ export const addressAsTruth: Rule = {
       "static int src(void) { return 1; }\n\nEACH_SOURCE(op, src) { if (src == 0) act(); }",
     ],
   },
-  checkPart(part, site) {
+  checkPart: on([...equalities, "name", "member", "unary"], (part, site) => {
     const comparison = isEquality(part) ? orient(part) : undefined;
     const isNullTest = comparison && (isNull(comparison.bound) || isZero(comparison.bound));
     const subject = isNullTest ? comparison.subject : part;
@@ -42,7 +42,7 @@ export const addressAsTruth: Rule = {
           ? "A call may have been meant."
           : "The test has no effect: drop it, or test what was meant.",
     };
-  },
+  }),
 };
 
 function neverNull(subject: Expression, { scope, body }: Site): string | undefined {

@@ -1,6 +1,6 @@
 import { earlierAccess, isGuardedAgainstNull } from "../../flow/facts.js";
 import { isUnary } from "../../syntax/forms.js";
-import { leavesOf, zeroTestOf } from "../../syntax/tests.js";
+import { zeroTestOf } from "../../syntax/tests.js";
 import { isSame, textOf } from "../../syntax/tree.js";
 import { quote, type Rule } from "../rule.js";
 
@@ -24,16 +24,13 @@ export const checkedAfterUse: Rule = {
   check(site) {
     const { root, condition, scope, parts } = site;
     if (condition.kind !== "if" && condition.kind !== "ternary") return undefined;
-    for (const leaf of leavesOf({ test: root, truth: true })) {
+    for (const leaf of site.leaves) {
       const test = zeroTestOf(leaf);
       const pointer = test?.subject;
-      const type = pointer && scope.localOf(pointer) && scope.typeOf(pointer);
-      if (!pointer || !type || type.kind !== "pointer") continue;
-      const access = earlierAccess(site, pointer);
-      if (
-        !access ||
-        parts.some((part) => part.kind === "assignment" || (isUnary(part, "&") && isSame(part.operand, pointer)))
-      )
+      const access = pointer?.kind === "name" ? earlierAccess(site, pointer) : undefined;
+      const type = access && scope.localOf(pointer!) && scope.typeOf(pointer!);
+      if (!pointer || !access || type?.kind !== "pointer") continue;
+      if (parts.some((part) => part.kind === "assignment" || (isUnary(part, "&") && isSame(part.operand, pointer))))
         continue;
       const used = `Line ${site.lineOf(access.at)} has already used ${quote(access.at)}`;
       const pointee = scope.pointee(type);

@@ -1,9 +1,9 @@
 import type { Site } from "../../judging/site.js";
 import { isConfiguration, isTruthValued } from "../../meaning/truth.js";
-import { isBinary, isEquality, isZero, looksConstant, orient } from "../../syntax/forms.js";
+import { equalities, isBinary, isEquality, isZero, looksConstant, orient } from "../../syntax/forms.js";
 import { withOperator } from "../../syntax/rewrite.js";
 import type { Binary, Expression } from "../../syntax/tree.js";
-import { quote, type Report, type Rule } from "../rule.js";
+import { on, quote, type Report, type Rule } from "../rule.js";
 
 export const constantMask: Rule = {
   name: "constant-mask",
@@ -27,9 +27,9 @@ export const constantMask: Rule = {
       "#ifndef O_BINARY\n#define O_BINARY 0\n#endif\n\nflags & O_BINARY",
     ],
   },
-  checkPart(part, site) {
+  checkPart: on([...equalities, "&", "|"], (part, site) => {
     if (isEquality(part)) return neverEqual(part, site);
-    if (!isBinary(part, "&", "|") || !isTruthOnly(part, site)) return undefined;
+    if (!isTruthOnly(part, site)) return undefined;
     const [value, mask] = looksConstant(part.left) ? [part.right, part.left] : [part.left, part.right];
     if (looksConstant(value) || !site.scope.isConstant(mask)) return undefined;
     const bits = site.scope.valueOf(mask);
@@ -65,7 +65,7 @@ export const constantMask: Rule = {
       consequence: `\`|\` sets the bits of ${quote(mask)}; testing them takes \`&\`.`,
       fix: withOperator(part, "&"),
     };
-  },
+  }),
 };
 
 function isTruthOnly(part: Expression, site: Site): boolean {

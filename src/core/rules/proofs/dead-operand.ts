@@ -24,10 +24,7 @@ export const deadOperand: Rule = {
           const [covering, covered] = [cover, dead].map((test) => relationOf({ test, truth }));
           const isMixed =
             covering!.operator === "==" && covered!.operator === "!=" && covering!.bound && covered!.bound;
-          const range = operands.slice(
-            operands.indexOf(cover.first < dead.first ? cover : dead),
-            operands.indexOf(cover.first < dead.first ? dead : cover) + 1,
-          );
+
           if (!isJunction(dead) && !isSame(covering!.subject, covered!.subject)) continue;
           if (isOneSided(covering!, covered!))
             return {
@@ -36,8 +33,10 @@ export const deadOperand: Rule = {
               headline: "Both ends of this range are tested from the same side.",
               consequence: `One of ${quote(cover)} and ${quote(dead)} is the wrong way round.`,
             };
-          const outcomes = range.map((test) => ({ test, truth: test === dead ? !truth : truth }));
-          if (range.length > 2 || canHoldTogether(site.scope, outcomes, isMixed ? "distinct" : "free")) continue;
+          if (Math.abs(operands.indexOf(cover) - operands.indexOf(dead)) > 1) continue;
+          const pair = cover.first < dead.first ? [cover, dead] : [dead, cover];
+          const outcomes = pair.map((test) => ({ test, truth: test === dead ? !truth : truth }));
+          if (canHoldTogether(site.scope, outcomes, isMixed ? "distinct" : "free")) continue;
           // `c != 0 && c == 'x'` and `n > 0 && n > 4` are cautious, not wrong.
           const isCautious =
             covered!.bound === undefined ||

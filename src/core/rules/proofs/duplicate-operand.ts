@@ -1,8 +1,8 @@
 import { isRepeatable } from "../../meaning/effects.js";
-import { isBinary, looksConstant, operandsOf } from "../../syntax/forms.js";
+import { isBinary, junctions, looksConstant, operandsOf } from "../../syntax/forms.js";
 import { accessesBy, assignedOrSelf } from "../../syntax/tests.js";
 import { type Expression, isSame, keyOf, partsOf } from "../../syntax/tree.js";
-import { quote, type Rule } from "../rule.js";
+import { on, quote, type Rule } from "../rule.js";
 
 export const duplicateOperand: Rule = {
   name: "duplicate-operand",
@@ -22,8 +22,7 @@ export const duplicateOperand: Rule = {
       "(a & mask) & (b & mask)",
     ],
   },
-  checkPart(part, site) {
-    if (!isBinary(part, "&&", "||", "|", "&")) return undefined;
+  checkPart: on([...junctions, "|", "&"], (part, site) => {
     const parent = site.parentOf(part);
     if (parent && isBinary(parent, part.operator)) return undefined;
     const operands = operandsOf(part, part.operator);
@@ -67,7 +66,7 @@ export const duplicateOperand: Rule = {
       };
     }
     return undefined;
-  },
+  }),
 };
 
 /** A call with arguments and nothing else that could change. */

@@ -1,5 +1,5 @@
-import { isEquality, looksConstant, orient } from "../../syntax/forms.js";
-import { quote, type Rule } from "../rule.js";
+import { equalities, looksConstant, orient } from "../../syntax/forms.js";
+import { on, quote, type Rule } from "../rule.js";
 
 export const enumMismatch: Rule = {
   name: "enum-mismatch",
@@ -13,8 +13,7 @@ export const enumMismatch: Rule = {
       "enum color { RED, BLUE };\nenum { LAST = 1 };\n\nenum color c = get();\nif (c == LAST) act();",
     ],
   },
-  checkPart(part, { scope, file }) {
-    if (!isEquality(part)) return undefined;
+  checkPart: on(equalities, (part, { scope, file }) => {
     const { subject, bound } = orient(part);
     if (bound.kind !== "name" || !looksConstant(bound) || looksConstant(subject) || subject.kind === "cast")
       return undefined;
@@ -36,5 +35,5 @@ export const enumMismatch: Rule = {
       // The variable's type is not named: another private repository may be all that declares it.
       headline: `${quote(bound)} belongs to ${quote(definition.tag)}, but ${quote(subject)} is of another enum.`,
     };
-  },
+  }),
 };

@@ -1,6 +1,6 @@
-import { isEquality } from "../../syntax/forms.js";
+import { equalities } from "../../syntax/forms.js";
 import { textOf } from "../../syntax/tree.js";
-import { quote, type Rule } from "../rule.js";
+import { on, quote, type Rule } from "../rule.js";
 
 const notANumber = /^(?:NAN|(?:std::)?numeric_limits<[\w ]+>::quiet_NaN\(\))$/;
 
@@ -13,8 +13,7 @@ export const nanEquality: Rule = {
     flagged: ["x == NAN", "NAN != x"],
     clean: ["x == 0.0", "x == HUGE_VAL", "!(x > 0)", "enum { NAN = 3 };\n\nkind == NAN"],
   },
-  checkPart(part, site) {
-    if (!isEquality(part)) return undefined;
+  checkPart: on(equalities, (part, site) => {
     const isNaN = (side: typeof part.left): boolean =>
       (side.kind === "name" || side.kind === "call") && notANumber.test(textOf(side));
     const [value, nan] = isNaN(part.left) ? [part.right, part.left] : [part.left, part.right];
@@ -25,5 +24,5 @@ export const nanEquality: Rule = {
       headline: `Nothing equals NaN, so ${quote(part)} is always ${part.operator === "!="}.`,
       fix: `${part.operator === "!=" ? "!" : ""}${site.isCpp ? "std::" : ""}isnan(${textOf(value)})`,
     };
-  },
+  }),
 };

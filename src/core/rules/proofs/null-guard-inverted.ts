@@ -2,12 +2,19 @@ import { leaves, statementsOf } from "../../flow/branches.js";
 import { mayChange } from "../../flow/writes.js";
 import type { Site } from "../../judging/site.js";
 import { isRepeatable, mayBeMacro } from "../../meaning/effects.js";
-import { isJunction, operandsOf } from "../../syntax/forms.js";
+import { isJunction, junctions, operandsOf } from "../../syntax/forms.js";
 import { withOperator } from "../../syntax/rewrite.js";
 import type { Statement } from "../../syntax/statements.js";
-import { type Access, assignedOrSelf, consequencesOf, sureAccesses, zeroTestOf } from "../../syntax/tests.js";
+import {
+  type Access,
+  assignedOrSelf,
+  consequencesOf,
+  mayAccess,
+  sureAccesses,
+  zeroTestOf,
+} from "../../syntax/tests.js";
 import { type Expression, isSame, partsOf } from "../../syntax/tree.js";
-import { quote, type Rule } from "../rule.js";
+import { on, quote, type Rule } from "../rule.js";
 
 export const nullGuardInverted: Rule = {
   name: "null-guard-inverted",
@@ -34,8 +41,7 @@ export const nullGuardInverted: Rule = {
       "if (s->p) return;\nload(s);\ns->p->n = 0;",
     ],
   },
-  checkPart(part, site) {
-    if (!isJunction(part)) return undefined;
+  checkPart: on(junctions, (part, site) => {
     const truth = part.operator === "&&";
     const operands = operandsOf(part.left, part.operator);
     if (!operands.some((test) => accessWhileNull(test, truth, part.right, site))) return undefined;
@@ -56,14 +62,12 @@ export const nullGuardInverted: Rule = {
       };
     }
     return undefined;
-  },
+  }),
   check(site) {
     const { root, condition } = site;
     if (condition.kind !== "if") return undefined;
-    const truth = [true, false].find((each) =>
-      consequencesOf({ test: root, truth: each }).some((outcome) => zeroTestOf(outcome)?.isZero),
-    );
-    const access = truth === undefined ? undefined : firstAccess(statementsWhen(truth, site), truth, site);
+    const truth = nullsWhen(root, true).length > 0;
+    const access = firstAccess(truth, site);
     if (!access) return undefined;
     const where = truth ? "This branch is taken" : "The code after this branch runs only";
     return {
@@ -82,11 +86,14 @@ function statementsWhen(truth: boolean, { statement, condition }: Site): Stateme
   return isExit ? statement!.parent!.children.slice(statement!.position + 1, statement!.position + 4) : [];
 }
 
-function firstAccess(statements: Statement[], truth: boolean, site: Site): Access | undefined {
+function firstAccess(truth: boolean, site: Site): Access | undefined {
   const { root, body, scope } = site;
+  const nulls = nullsWhen(root, truth);
+  const statements = nulls.length > 0 ? statementsWhen(truth, site) : [];
   for (const statement of statements) {
     const isPlain = statement.kind === "simple" || statement.kind === "return";
     if (!isPlain || root.tokens.crossesDirective(root.first, statement.last)) return undefined;
+    if (!nulls.some((pointer) => mayAccess(pointer, statement.first, statement.last))) continue;
     const expression = body!.expressionOf(statement);
     const access = expression && accessWhileNull(root, truth, expression, site);
     if (!access || scope.typeOf(access.at)?.kind === "array") continue;
@@ -97,12 +104,19 @@ function firstAccess(statements: Statement[], truth: boolean, site: Site): Acces
   return undefined;
 }
 
-function accessWhileNull(test: Expression, truth: boolean, later: Expression, { scope }: Site): Access | undefined {
-  const nulls = consequencesOf({ test, truth }).flatMap((outcome) => {
+/** What is null, or zero, once the test has gone that way. */
+function nullsWhen(test: Expression, truth: boolean): Expression[] {
+  const nulls: Expression[] = [];
+  for (const outcome of consequencesOf({ test, truth })) {
     const zero = zeroTestOf(outcome);
-    return zero?.isZero ? assignedOrSelf(zero.subject) : [];
-  });
-  if (nulls.length === 0) return undefined;
+    if (zero?.isZero) nulls.push(assignedOrSelf(zero.subject));
+  }
+  return nulls;
+}
+
+function accessWhileNull(test: Expression, truth: boolean, later: Expression, { scope }: Site): Access | undefined {
+  const nulls = nullsWhen(test, truth);
+  if (!nulls.some((pointer) => mayAccess(pointer, later.first, later.last))) return undefined;
   return sureAccesses(later, (callee) => mayBeMacro(scope, callee)).find(({ pointer, at }) => {
     if (!nulls.some((each) => isSame(each, pointer))) return false;
     // A class may give `!` and `[]` meanings of its own, and a static method needs no object.

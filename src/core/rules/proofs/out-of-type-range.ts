@@ -1,9 +1,9 @@
 import { compare } from "../../meaning/logic.js";
 import { rangeOf } from "../../meaning/types.js";
-import { isComparison, isEquality, isJunction, isTest, orient } from "../../syntax/forms.js";
+import { comparators, isEquality, isJunction, isTest, orient } from "../../syntax/forms.js";
 import { assignedOrSelf } from "../../syntax/tests.js";
 import { textOf } from "../../syntax/tree.js";
-import { quote, type Rule } from "../rule.js";
+import { on, quote, type Rule } from "../rule.js";
 
 export const outOfTypeRange: Rule = {
   name: "out-of-type-range",
@@ -28,16 +28,17 @@ export const outOfTypeRange: Rule = {
       "bool poll(int ms);\n\npoll(fds, 1, -1) < 0",
     ],
   },
-  checkPart(part, site) {
-    if (!isComparison(part)) return undefined;
+  checkPart: on(comparators, (part, site) => {
     const { scope, condition } = site;
     const { subject, operator, bound } = orient(part);
     if (isTest(subject) || subject.kind === "cast" || site.body?.extent.generic) return undefined;
     const value = scope.valueOf(bound);
-    const type = value === undefined ? undefined : scope.typeOf(subject);
+    // Every type can hold 0 and 1.
+    if (value === undefined || (isEquality(part) && (value === 0n || value === 1n))) return undefined;
+    const type = scope.typeOf(subject);
     // From `int` up, a constant is converted to the variable's type.
     const range = type?.kind === "bool" || (type?.kind === "integer" && type.mostBits < 32) ? rangeOf(type) : undefined;
-    if (!range || value === undefined || scope.valueOf(subject) !== undefined) return undefined;
+    if (!range || scope.valueOf(subject) !== undefined) return undefined;
     const name = quote(assignedOrSelf(subject));
     if (
       type?.kind === "integer" &&
@@ -74,5 +75,5 @@ export const outOfTypeRange: Rule = {
       confidence: isPrecaution || condition.kind === "assert" ? 0.45 : 0.92,
       headline: `${name} ${type?.kind === "bool" ? "is a `bool`" : `can hold only ${least} to ${most}`}, so ${quote(part)} is always ${outcome}.`,
     };
-  },
+  }),
 };

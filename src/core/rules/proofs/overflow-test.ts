@@ -1,8 +1,8 @@
 import type { Site } from "../../judging/site.js";
 import { promoted } from "../../meaning/typing.js";
-import { isBinary, isComparison, isEquality } from "../../syntax/forms.js";
+import { isBinary, orderings } from "../../syntax/forms.js";
 import { type Expression, isSame, outerTextOf } from "../../syntax/tree.js";
-import { quote, type Report, type Rule } from "../rule.js";
+import { on, quote, type Report, type Rule } from "../rule.js";
 
 export const overflowTest: Rule = {
   name: "overflow-test",
@@ -23,8 +23,7 @@ export const overflowTest: Rule = {
       "uint16_t a = get(), b = get();\nif (a + b < a) act();",
     ],
   },
-  checkPart(part, site) {
-    if (!isComparison(part) || isEquality(part)) return undefined;
+  checkPart: on(orderings, (part, site) => {
     const [less, greater] = part.operator[0] === "<" ? [part.left, part.right] : [part.right, part.left];
     const cast = lateCast(greater, less, site);
     if (cast || part.operator.length > 1 || !isBinary(less, "+") || !isSame(less.left, greater)) return cast;
@@ -42,7 +41,7 @@ export const overflowTest: Rule = {
       headline: `${quote(part)} can hold only after undefined behaviour, so a compiler may drop this test.`,
       consequence: `Compare ${quote(less.right)} with the room that is left instead.`,
     };
-  },
+  }),
 };
 
 function lateCast(cast: Expression, limit: Expression, { scope }: Site): Report | undefined {

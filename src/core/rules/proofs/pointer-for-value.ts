@@ -1,11 +1,20 @@
 import { leaves } from "../../flow/branches.js";
 import { lastStoreTo } from "../../flow/facts.js";
 import type { Site } from "../../judging/site.js";
-import { isBinary, isComparison, isEquality, isLiteral, isUnary, isZero, orient } from "../../syntax/forms.js";
-import { consequencesOf, leavesOf, zeroTestOf } from "../../syntax/tests.js";
+import {
+  comparators,
+  isBinary,
+  isComparison,
+  isEquality,
+  isLiteral,
+  isUnary,
+  isZero,
+  orient,
+} from "../../syntax/forms.js";
+import { consequencesOf, zeroTestOf } from "../../syntax/tests.js";
 import { T } from "../../syntax/token-kinds.js";
 import { type Expression, isSame, type Name, textOf } from "../../syntax/tree.js";
-import { quote, type Report, type Rule } from "../rule.js";
+import { on, quote, type Report, type Rule } from "../rule.js";
 
 export const pointerForValue: Rule = {
   name: "pointer-for-value",
@@ -30,7 +39,7 @@ export const pointerForValue: Rule = {
       "void f(struct op *op) { while (op) { if (!op->name) break; op++; } }",
     ],
   },
-  checkPart(part, site) {
+  checkPart: on([...comparators, "+"], (part, site) => {
     const { scope } = site;
     if (
       isBinary(part, "+") &&
@@ -61,33 +70,33 @@ export const pointerForValue: Rule = {
       headline: `${quote(subject)} is a pointer, but it is compared with the ${bound.kind === "char" ? "character" : "number"} ${quote(bound)}.`,
       ...(isNumber && (subject.kind === "name" || subject.kind === "member") && { fix: `*${textOf(subject)}` }),
     };
-  },
+  }),
   check(site) {
-    const { root, condition, scope } = site;
+    const { root, condition } = site;
     const isLoop = condition.kind === "while" || condition.kind === "for";
     if (!site.body || (!isLoop && condition.kind !== "if")) return undefined;
-    for (const outcome of isLoop
-      ? consequencesOf({ test: root, truth: true })
-      : leavesOf({ test: root, truth: true })) {
+    for (const outcome of isLoop ? consequencesOf({ test: root, truth: true }) : site.leaves) {
       const pointer = zeroTestOf(outcome)?.subject;
-      if (pointer?.kind !== "name" || !scope.localOf(pointer) || scope.typeOf(pointer)?.kind !== "pointer") continue;
+      if (pointer?.kind !== "name") continue;
       const isRead = site.parts.some(
         (part) =>
           (isUnary(part, "*") && isSame(part.operand, pointer)) ||
           (part.kind === "index" && isSame(part.object, pointer)),
       );
-      const report = isRead
-        ? missingNegation(pointer, site)
-        : isLoop
-          ? onlyStepped(pointer, site)
-          : computed(pointer, site);
+      const whenNotRead = isLoop ? onlyStepped : computed;
+      const report = isRead ? missingNegation(pointer, site) : whenNotRead(pointer, site);
       if (report) return report;
     }
     return undefined;
   },
 };
 
+function isLocalPointer(pointer: Name, { scope }: Site): boolean {
+  return scope.localOf(pointer) !== undefined && scope.typeOf(pointer)?.kind === "pointer";
+}
+
 function onlyStepped(pointer: Name, site: Site): Report | undefined {
+  if (!isLocalPointer(pointer, site)) return undefined;
   const { body, statement, root } = site;
   const { tokens } = pointer;
   const mentions = body!
@@ -125,8 +134,9 @@ function onlyStepped(pointer: Name, site: Site): Report | undefined {
 }
 
 function computed(pointer: Name, site: Site): Report | undefined {
-  const value = lastStoreTo(site, pointer)?.value;
-  if (!value || !isBinary(value, "+") || site.scope.typeOf(value)?.kind !== "pointer") return undefined;
+  const value = lastStoreTo(site, pointer, (tokens, token) => tokens.kind(token) === T.Sign)?.value;
+  if (!value || !isBinary(value, "+") || !isLocalPointer(pointer, site) || site.scope.typeOf(value)?.kind !== "pointer")
+    return undefined;
   const isTestedBefore =
     value.left.kind === "call" && site.body!.mentionsBetween(textOf(value.left.callee), 0, value.first - 1).length > 0;
   const isText = !isTestedBefore && (value.right.kind === "call" || value.left.kind === "call");
@@ -149,6 +159,7 @@ function missingNegation(pointer: Name, site: Site): Report | undefined {
     !isBinary(root, "||") ||
     !branch ||
     !leaves(root.tokens, branch) ||
+    !isLocalPointer(pointer, site) ||
     scope.localOf(pointer)!.statement ||
     body!.mentionsOf(pointer.name).some((token) => root.tokens.is(token + 1, "=")) ||
     body!.escapes(pointer.name)

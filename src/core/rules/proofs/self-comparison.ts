@@ -1,8 +1,8 @@
 import { isRepeatable } from "../../meaning/effects.js";
 import { isTestPath } from "../../source/exclusions.js";
-import { isBinary, isComparison, isEquality, lastNameOf } from "../../syntax/forms.js";
+import { comparators, isBinary, isComparison, isEquality, lastNameOf } from "../../syntax/forms.js";
 import { type Expression, isSame } from "../../syntax/tree.js";
-import { quote, type Rule } from "../rule.js";
+import { on, quote, type Rule } from "../rule.js";
 
 export const selfComparison: Rule = {
   name: "self-comparison",
@@ -19,7 +19,7 @@ export const selfComparison: Rule = {
       "std::string s;\nassert(s == s);",
     ],
   },
-  checkPart(part, site) {
+  checkPart: on([...comparators, "-", "^", "call"], (part, site) => {
     const { scope, condition } = site;
     const pair = comparedPair(part);
     if (!pair || !isSame(...pair) || scope.isConstant(pair[0]) || !isRepeatable(scope, pair[0])) return undefined;
@@ -46,7 +46,7 @@ export const selfComparison: Rule = {
       headline: `${quote(value)} is ${isBinary(part, "-", "^") ? "cancelled by" : "compared with"} itself.`,
       consequence: "The outcome never changes; one side probably names the wrong value.",
     };
-  },
+  }),
 };
 
 function comparedPair(part: Expression): [Expression, Expression] | undefined {

@@ -1,4 +1,5 @@
 import { earlierTests, stillHolds } from "../../flow/facts.js";
+import type { Site } from "../../judging/site.js";
 import { isRepeatable } from "../../meaning/effects.js";
 import { canHoldTogether, sharesSubject } from "../../meaning/logic.js";
 import { looksConstant } from "../../syntax/forms.js";
@@ -8,6 +9,8 @@ import { quote, type Rule } from "../rule.js";
 
 /** A long `else if` chain would otherwise cost the square of its length. */
 const mostGuards = 16;
+const nearStatements = 4;
+const Confidence = { near: 0.85, apart: 0.55, harmless: 0.25 };
 
 export const settledByEarlierTest: Rule = {
   name: "settled-by-earlier-test",
@@ -25,9 +28,10 @@ export const settledByEarlierTest: Rule = {
       "union reg r = get();\nif (r.bits.n > 4) return;\nr.all = 0;\nif (r.bits.n > 4) act();",
     ],
   },
-  check(site) {
+  check(site, floor) {
     const { root, condition, scope } = site;
     if (condition.kind !== "if" && condition.kind !== "ternary") return undefined;
+    if (floor > Confidence.apart && !hasCopyNearby(site)) return undefined;
     const guards = earlierTests(site, root)
       .filter(({ test }) => sharesSubject(test, root))
       .slice(-mostGuards)
@@ -45,10 +49,10 @@ export const settledByEarlierTest: Rule = {
         condition.kind === "if" &&
         isSame(scope.body!.expressionOf(guard.statement)!, root) &&
         guard.statement.parent === statement!.parent;
-      const isNear = isCopy && statement!.position - guard.statement.position <= 4 && !zeroTestOf(outcome);
+      const isNear = isCopy && statement!.position - guard.statement.position <= nearStatements && !zeroTestOf(outcome);
       return {
         at: root,
-        confidence: !hasDeadCode ? 0.25 : isNear ? 0.85 : 0.55,
+        confidence: hasDeadCode ? Confidence[isNear ? "near" : "apart"] : Confidence.harmless,
         headline: `${quote(root)} is always ${!truth} here.`,
         consequence: `Line ${site.lineOf(guard.test)} has already found ${quote(guard.test)} to be ${guard.truth}, and nothing has changed it since.`,
       };
@@ -56,3 +60,12 @@ export const settledByEarlierTest: Rule = {
     return undefined;
   },
 };
+
+function hasCopyNearby({ root, statement, body }: Site): boolean {
+  if (statement?.parent?.kind !== "block" || zeroTestOf({ test: root, truth: true })) return false;
+  const nearby = statement.parent.children.slice(Math.max(0, statement.position - nearStatements), statement.position);
+  return nearby.some((earlier) => {
+    const test = earlier.kind === "if" ? body!.expressionOf(earlier) : undefined;
+    return test !== undefined && isSame(test, root);
+  });
+}

@@ -1,6 +1,6 @@
-import { isEquality, isNull, isZero } from "../../syntax/forms.js";
+import { equalities, isNull, isZero } from "../../syntax/forms.js";
 import { textOf } from "../../syntax/tree.js";
-import { quote, type Rule } from "../rule.js";
+import { on, quote, type Rule } from "../rule.js";
 
 export const stringAddressCompare: Rule = {
   name: "string-address-compare",
@@ -16,14 +16,13 @@ export const stringAddressCompare: Rule = {
       'assert("unreachable" == NULL);',
     ],
   },
-  checkPart(part, site) {
-    if (!isEquality(part)) return undefined;
+  checkPart: on(equalities, (part, site) => {
     const { left, right, operator } = part;
     const [value, literal] = left.kind === "string" ? [right, left] : [left, right];
     const isArray = (side: typeof left): boolean =>
       (side.kind === "name" || side.kind === "member") && site.scope.typeOf(side)?.kind === "array";
     if (literal.kind !== "string") {
-      if (!isArray(left) || !isArray(right) || site.condition.kind === "assert") return undefined;
+      if (!isArray(right) || !isArray(left) || site.condition.kind === "assert") return undefined;
       return {
         at: part,
         confidence: 0.85,
@@ -46,5 +45,5 @@ export const stringAddressCompare: Rule = {
       headline: `This compares the address of ${quote(value)} with that of ${quote(literal)}, not their text.`,
       ...(textOf(literal).startsWith('"') && { fix: `strcmp(${textOf(value)}, ${textOf(literal)}) ${operator} 0` }),
     };
-  },
+  }),
 };

@@ -2,10 +2,10 @@ import { isLoop } from "../../flow/branches.js";
 import { sourceOf } from "../../flow/facts.js";
 import type { Site } from "../../judging/site.js";
 import { isUnsigned } from "../../meaning/types.js";
-import { isBinary, isComparison, isZero, orient, withoutCasts } from "../../syntax/forms.js";
+import { isBinary, isZero, orderings, orient, withoutCasts } from "../../syntax/forms.js";
 import { assignedOrSelf, relationOf } from "../../syntax/tests.js";
 import { type Expression, isSame, outerTextOf } from "../../syntax/tree.js";
-import { quote, type Rule } from "../rule.js";
+import { on, quote, type Rule } from "../rule.js";
 
 export const unsignedBelowZero: Rule = {
   name: "unsigned-below-zero",
@@ -25,11 +25,9 @@ export const unsignedBelowZero: Rule = {
       "uint8_t a = get(), b = get();\nif (a - b < 0) act();",
     ],
   },
-  checkPart(part, site) {
-    if (!isComparison(part)) return undefined;
+  checkPart: on(orderings, (part, site) => {
     const { subject, operator, bound } = orient(part);
-    if (!isZero(bound) || operator === "==" || operator === "!=" || !isUnsigned(site.scope.typeOf(subject)))
-      return undefined;
+    if (!isZero(bound) || !isUnsigned(site.scope.typeOf(subject))) return undefined;
     if (site.body?.extent.generic || site.scope.valueOf(subject) !== undefined) return undefined;
     if (operator === "<=" || operator === ">") {
       if (!isBinary(subject, "-")) return undefined;
@@ -62,7 +60,7 @@ export const unsignedBelowZero: Rule = {
       headline: `${quote(assignedOrSelf(subject))} is unsigned, so ${quote(part)} is always ${operator === ">="}.`,
       ...(consequence && { consequence }),
     };
-  },
+  }),
 };
 
 /** `n < 0 || n > MAX` catches a wrapped value all the same. */

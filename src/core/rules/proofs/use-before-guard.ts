@@ -5,7 +5,7 @@ import { lengthOf } from "../../meaning/constants.js";
 import { isRepeatable, mayBeMacro } from "../../meaning/effects.js";
 import { isComparison, isEquality, isUnary, looksConstant, mirrored, opposite } from "../../syntax/forms.js";
 import { replacing, rewrite } from "../../syntax/rewrite.js";
-import { sureAccesses, zeroTestOf } from "../../syntax/tests.js";
+import { mayAccess, sureAccesses, zeroTestOf } from "../../syntax/tests.js";
 import { type Expression, isSame, outerTextOf, partsOf } from "../../syntax/tree.js";
 import { quote, type Rule } from "../rule.js";
 
@@ -31,11 +31,8 @@ export const useBeforeGuard: Rule = {
       const truth = junction.operator === "&&";
       for (const [index, guard] of operands.entries()) {
         const use = operands[index - 1];
-        const found =
-          use &&
-          isRepeatable(site.scope, guard) &&
-          (lateNullCheck(use, guard, truth, site) ?? lateBound(use, guard, truth, site));
-        if (!found) continue;
+        const found = use && (lateNullCheck(use, guard, truth, site) ?? lateBound(use, guard, truth, site));
+        if (!found || !isRepeatable(site.scope, guard)) continue;
         const isGuardedBefore =
           operands
             .slice(0, index - 1)
@@ -68,7 +65,8 @@ interface LateGuard {
 function lateNullCheck(use: Expression, guard: Expression, truth: boolean, site: Site): LateGuard | undefined {
   const { scope } = site;
   const test = zeroTestOf({ test: guard, truth });
-  if (!test || test.isZero || scope.typeOf(test.subject)?.kind === "record") return undefined;
+  if (!test || test.isZero || !mayAccess(test.subject, use.first, use.last)) return undefined;
+  if (scope.typeOf(test.subject)?.kind === "record") return undefined;
   const access = sureAccesses(use, (callee) => mayBeMacro(scope, callee)).find(({ pointer }) =>
     isSame(pointer, test.subject),
   );

@@ -5,7 +5,9 @@ import { ownTallies } from "../../knowledge/conventions.js";
 import { Key } from "../../knowledge/keys.js";
 import { isStandardString } from "../../meaning/typing.js";
 import { functionNameOf, isNull, lastNameOf, withoutCasts } from "../../syntax/forms.js";
-import { assignedOrSelf, leavesOf, type Outcome, type Relation, relationOf } from "../../syntax/tests.js";
+import { assignedOrSelf, type Outcome, type Relation, relationOf } from "../../syntax/tests.js";
+import { T } from "../../syntax/token-kinds.js";
+import type { Tokens } from "../../syntax/tokens.js";
 import { type Call, type Expression, isSame, textOf } from "../../syntax/tree.js";
 import { quote, type Report, type Rule } from "../rule.js";
 
@@ -38,9 +40,10 @@ export const wrongResultTest: Rule = {
   },
   check(site) {
     if (site.condition.kind === "assert" && site.isCpp) return undefined;
-    for (const outcome of leavesOf({ test: site.root, truth: true })) {
+    for (const outcome of site.leaves) {
       const relation = relationOf(outcome);
-      const call = withoutCasts(sourceOf(site, relation.subject));
+      const isDescriptor = isNamedAsDescriptor(relation.subject);
+      const call = withoutCasts(sourceOf(site, relation.subject, isDescriptor ? undefined : isSignOfKnownResult));
       const report = call.kind === "call" && misreading(call, relation, outcome, site);
       // A stricter assertion than need be does no harm.
       if (report)
@@ -74,10 +77,29 @@ const descriptors = new Map(
 const statuses = /^(?:[fl]?stat|fsync|ftruncate|mkdir|rmdir|chdir|unlink|chmod|setsockopt|munmap|fseek)$/;
 const errorNumbers =
   /^(?:pthread_(?:create|join|detach|(?:mutex|cond|rwlock|attr|key|spin)\w*)|posix_(?:memalign|fallocate|fadvise|spawnp?))$/;
+const items = /^f(?:read|write)$/;
+const lengths = /^v?snprintf$/;
 const sentinels: [RegExp, string][] = [
   [/^mmap(?:64)?$/, "MAP_FAILED"],
   [/^(?:CreateFile|FindFirstFile|CreateNamedPipe)[AW]?$|^CreateToolhelp32Snapshot$/, "INVALID_HANDLE_VALUE"],
 ];
+
+const known = new RegExp(
+  [ordering, statuses, errorNumbers, ...sentinels.map(([names]) => names), items, lengths]
+    .map(({ source }) => source)
+    .join("|"),
+);
+
+function isSignOfKnownResult(tokens: Tokens, token: number): boolean {
+  if (tokens.kind(token) !== T.Name) return false;
+  if (tokens.kind(token + 1) !== T.OpenParen) return tokens.text.startsWith("O_", tokens.start(token));
+  const name = tokens.word(token);
+  return descriptors.has(name) || known.test(name);
+}
+
+function isNamedAsDescriptor(variable: Expression): boolean {
+  return /(?:^|_)fd$/.test(lastNameOf(variable) ?? "");
+}
 
 /** A standard function, or a wrapper that takes `open()`'s flags or whose `int` goes to a variable named `fd`. */
 function givesDescriptor(call: Call, subject: Expression, { scope, knowledge }: Site): boolean {
@@ -85,8 +107,10 @@ function givesDescriptor(call: Call, subject: Expression, { scope, knowledge }: 
   if (descriptors.has(name)) return call.args.length >= descriptors.get(name)!;
   const variable = assignedOrSelf(subject);
   if (
-    !/(?:^|_)fd$/.test(lastNameOf(variable) ?? "") &&
-    !call.args.some((each) => /^O_(?:RDONLY|WRONLY|RDWR)\b/.test(textOf(each)))
+    !isNamedAsDescriptor(variable) &&
+    !call.args.some(
+      ({ tokens, first }) => tokens.kind(first) === T.Name && /^O_(?:RDONLY|WRONLY|RDWR)$/.test(tokens.word(first)),
+    )
   )
     return false;
   const type = scope.typeOf(call);
@@ -99,7 +123,7 @@ function givesDescriptor(call: Call, subject: Expression, { scope, knowledge }: 
 function misreading(call: Call, relation: Relation, outcome: Outcome, site: Site): Omit<Report, "at"> | undefined {
   const { scope } = site;
   const { operator, bound } = relation;
-  const value = !bound ? 0n : scope.valueOf(bound);
+
   const isEquality = operator === "==" || operator === "!=";
   const { callee, args } = call;
   if (callee.kind === "member") {
@@ -117,8 +141,10 @@ function misreading(call: Call, relation: Relation, outcome: Outcome, site: Site
       consequence: "This is true unless the match is at the very start.",
     };
   }
-  if (scope.localOf(callee)) return undefined;
   const name = functionNameOf(call) ?? "";
+  const isDescriptor = givesDescriptor(call, relation.subject, site);
+  if ((!isDescriptor && !known.test(name)) || scope.localOf(callee)) return undefined;
+  const value = !bound ? 0n : scope.valueOf(bound);
   const called = quote(`${name}()`);
   const isStandard =
     descriptors.has(name) ||
@@ -139,14 +165,7 @@ function misreading(call: Call, relation: Relation, outcome: Outcome, site: Site
       confidence: 0.92,
       headline: `${called} may return any ${value > 0n ? "positive" : "negative"} number, not just ${value}.`,
     };
-  if (
-    givesDescriptor(call, relation.subject, site) &&
-    value === 0n &&
-    operator !== "<" &&
-    operator !== ">=" &&
-    isSoleTest &&
-    !isOwn()
-  ) {
+  if (isDescriptor && value === 0n && operator !== "<" && operator !== ">=" && isSoleTest && !isOwn()) {
     // `dup(fd) != 0` may ask for standard input.
     if (
       isEquality &&
@@ -186,7 +205,7 @@ function misreading(call: Call, relation: Relation, outcome: Outcome, site: Site
       consequence: "A failure passes this test as a success.",
     };
   if (
-    /^f(?:read|write)$/.test(name) &&
+    items.test(name) &&
     args.length === 4 &&
     bound &&
     isSame(bound, args[1]!) &&
@@ -199,7 +218,7 @@ function misreading(call: Call, relation: Relation, outcome: Outcome, site: Site
       consequence: `It is compared with ${quote(bound)}.`,
     };
   if (
-    /^v?snprintf$/.test(name) &&
+    lengths.test(name) &&
     args[1] &&
     bound &&
     isSame(withoutCasts(bound), args[1]) &&
