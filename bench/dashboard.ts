@@ -1,6 +1,7 @@
 /** How fast each page of the built server answers, for someone who may see every one of many findings. */
 
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { Command, Option } from "commander";
 import { rules } from "../src/core/rules/index.js";
 import { openDatabase } from "../src/store/database.js";
@@ -18,7 +19,7 @@ const options = new Command("bench:dashboard")
   .opts<{ findings: number; requests: number; backEnds: BackEnd[] }>();
 
 const repositoryCount = 20;
-/** Each sets off a refinement and an audit of every repository, which the next has to wait for. */
+/** Each sets off a refinement, which the next has to wait for. */
 const voteCount = 3;
 const pages = {
   "Overview, 30 days": "overview",
@@ -76,7 +77,22 @@ async function measure(deployment: Deployment): Promise<Row[]> {
     const answer = await visitor.post(`/acme/findings/${count + 1}/vote`, fields);
     return answer.location ? visitor.get(answer.location) : answer;
   };
-  return [...rows, await time(`A vote and the list after it, ${voteCount} times`, vote, voteCount)];
+  rows.push(await time(`A vote and the list after it, ${voteCount} times`, vote, voteCount));
+  await drained(server);
+  const waits = await waitsDuring(deployment, vote(voteCount));
+  console.log(`\nThe longest wait for /healthz while a vote is learnt from: ${percentile(waits, 1)} ms`);
+  return rows;
+}
+
+async function waitsDuring({ server }: Deployment, work: Promise<unknown>): Promise<number[]> {
+  const waits: number[] = [];
+  const ended = work.then(() => drained(server)).then(() => true);
+  while (!(await Promise.race([ended, sleep(5, false)]))) {
+    const startedAt = performance.now();
+    await server.get("/healthz");
+    waits.push(performance.now() - startedAt);
+  }
+  return waits;
 }
 
 async function fill({ github, server, directory, postgres }: Deployment): Promise<void> {

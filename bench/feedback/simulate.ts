@@ -72,7 +72,7 @@ export function simulate(pool: Pool, confidence: number, seed: number): Simulati
     const account = Math.floor((repository + random()) * MAINTAINERS_PER_REPOSITORY);
     votes.push({ id: votes.length + 1, repository, account, useful, finding, threshold: confidence });
     if (!useful) dismissed.add(findingKey(item));
-    lessons = refine(lessons, votes) ?? lessons;
+    lessons = refine(lessons, votes)?.lessons ?? lessons;
     byRepository = [];
     if (CHECKPOINTS.includes(votes.length)) measures.push(measure());
   }

@@ -1,23 +1,24 @@
 /** The generations of an installation's heuristics. The latest is in effect, less any lesson that lost a vote. */
 
+import { setImmediate } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
 import type { Heuristics } from "../core/heuristics/heuristics.js";
-import { changesBetween, heuristicsFor, type Change, type Lesson } from "../core/heuristics/lessons.js";
-import { refine } from "../core/heuristics/refine.js";
-import { disagreement } from "../core/heuristics/replay.js";
+import { heuristicsFor, type Change, type Lesson } from "../core/heuristics/lessons.js";
+import { propose, refine, type Proposal } from "../core/heuristics/refine.js";
 import type { Database, Queryable } from "./database.js";
 import type { Repository } from "./installations.js";
 import { digestVotes, listDismissed, listTeachingVotes, teachingVoteIds, type Audience } from "./votes.js";
 
-export type Learner = Pick<Repository, "id" | "installationId" | "isPrivate">;
+type Pupil = Pick<Repository, "id" | "installationId" | "isPrivate">;
 
 /** `isPrivate` decides whether votes in private repositories count, so it must be as GitHub has it now. */
-export async function loadHeuristics(database: Queryable, repository: Learner): Promise<Heuristics> {
+export async function loadHeuristics(database: Queryable, repository: Pupil): Promise<Heuristics> {
   const heuristics = heuristicsFor(await loadLessons(database, repository), repository.id);
   const dismissed = await listDismissed(database, repository.id);
   return { ...heuristics, allow: [...heuristics.allow, ...dismissed.map((fingerprint) => ({ fingerprint }))] };
 }
 
-export async function loadLessons(database: Queryable, repository: Learner): Promise<Lesson[]> {
+export async function loadLessons(database: Queryable, repository: Pupil): Promise<Lesson[]> {
   const audience = repository.isPrivate ? "private" : "public";
   const { lessons } = await latestGeneration(database, repository.installationId, audience);
   if (lessons.length === 0) return [];
@@ -28,49 +29,63 @@ export async function loadLessons(database: Queryable, repository: Learner): Pro
   );
 }
 
-/** Stores the next generations, if the votes have changed and call for any. */
+/**
+ * Stores the next generations, if the votes have changed and call for any. Many votes take seconds, so it works in short
+ * steps and outside a transaction, which would hold the embedded database. If it is overtaken, it stores nothing.
+ */
 export async function refineGenerations(database: Database, installationId: number, now: Date): Promise<void> {
+  const [installation] = await database.query<{ refined: string | null }>(
+    "SELECT refined_votes AS refined FROM installations WHERE id = $1",
+    [installationId],
+  );
+  const repositories = await lockAudiences(database, installationId);
+  const digest = await digestVotes(database, installationId);
+  if (!installation || installation.refined === digest) return;
+  const drafts: (Save | undefined)[] = [];
+  for (const audience of new Set(repositories.map((repository) => repository.audience))) {
+    drafts.push(await draftGeneration(database, installationId, audience, now));
+  }
   await database.transaction(async (transaction) => {
-    const digest = await digestVotes(transaction, installationId);
-    const stale = await transaction.query(
-      "UPDATE installations SET refined_votes = $2 WHERE id = $1 AND refined_votes IS DISTINCT FROM $2 RETURNING id",
-      [installationId, digest],
+    if (!isDeepStrictEqual(repositories, await lockAudiences(transaction, installationId))) return;
+    const claimed = await transaction.query(
+      "UPDATE installations SET refined_votes = $2 WHERE id = $1 AND refined_votes IS NOT DISTINCT FROM $3 RETURNING id",
+      [installationId, digest, installation.refined],
     );
-    if (stale.length === 0) return;
-    // The lock makes a repository's removal wait, so that it also removes the generation written here.
-    const repositories = await transaction.query<{ audience: Audience }>(
-      `SELECT CASE WHEN is_private THEN 'private' ELSE 'public' END AS audience
-       FROM repositories WHERE installation_id = $1 FOR KEY SHARE`,
-      [installationId],
-    );
-    for (const audience of new Set(repositories.map((repository) => repository.audience))) {
-      await refineGeneration(transaction, installationId, audience, now);
-    }
+    if (claimed.length > 0) for (const save of drafts) await save?.(transaction);
   });
 }
 
-async function refineGeneration(
-  transaction: Queryable,
+/** The lock makes a repository's removal wait for the transaction, so that it also removes a generation written there. */
+function lockAudiences(database: Queryable, installationId: number): Promise<{ id: number; audience: Audience }[]> {
+  return database.query(
+    `SELECT id, CASE WHEN is_private THEN 'private' ELSE 'public' END AS audience
+     FROM repositories WHERE installation_id = $1 ORDER BY id FOR KEY SHARE`,
+    [installationId],
+  );
+}
+
+type Save = (transaction: Queryable) => Promise<void>;
+
+async function draftGeneration(
+  database: Queryable,
   installationId: number,
   audience: Audience,
   now: Date,
-): Promise<void> {
-  const last = await latestGeneration(transaction, installationId, audience);
-  const votes = await listTeachingVotes(transaction, installationId, audience);
-  const lessons = refine(last.lessons, votes);
-  if (!lessons) return;
-  const changes = changesBetween(last.lessons, lessons, votes);
-  const replay = {
-    votes: votes.length,
-    before: disagreement(last.lessons, votes),
-    after: disagreement(lessons, votes),
-  };
+): Promise<Save | undefined> {
+  const last = await latestGeneration(database, installationId, audience);
+  const votes = await listTeachingVotes(database, installationId, audience);
+  const proposals: Proposal[] = [];
+  for (const proposal of propose(last.lessons, votes)) proposals.push(await setImmediate(proposal));
+  const refinement = refine(last.lessons, votes, proposals);
+  if (!refinement) return undefined;
+  const { lessons, changes, before, after } = refinement;
   const changedRules = new Set(changes.map(({ lesson }) => lesson.selector.rule));
   const newVotes = votes.filter(
     ({ id, finding }) => id > last.lastVote && (changedRules.has(finding.rule) || changedRules.has(undefined)),
   );
   const behind = new Set(lessons.flatMap((lesson) => lesson.votes));
   const sources = votes.filter((vote) => behind.has(vote.id)).map((vote) => vote.repository);
+  return async (transaction) => {
   await transaction.query(
     `INSERT INTO generations
        (installation_id, audience, number, lessons, changes, replay, new_votes, last_vote, repository_ids, created_at)
@@ -81,7 +96,7 @@ async function refineGeneration(
       last.number + 1,
       JSON.stringify(lessons),
       JSON.stringify(changes),
-      JSON.stringify(replay),
+      JSON.stringify({ votes: votes.length, before, after }),
       newVotes.map((vote) => vote.id),
       Math.max(last.lastVote, votes.at(-1)?.id ?? 0),
       // What was forgotten is still quoted in `changes`.
@@ -94,6 +109,7 @@ async function refineGeneration(
     "UPDATE generations SET lessons = '[]' WHERE installation_id = $1 AND audience = $2 AND number = $3",
     [installationId, audience, last.number],
   );
+};
 }
 
 interface Latest {

@@ -1,7 +1,7 @@
 /** Votes on findings, from reactions, replies, the dashboard and merges. */
 
 import type { Finding } from "../core/finding.js";
-import { customRule, traitsOf } from "../core/heuristics/heuristics.js";
+import { customRule } from "../core/heuristics/heuristics.js";
 import type { Vote } from "../core/heuristics/votes.js";
 import type { Queryable } from "./database.js";
 
@@ -72,8 +72,8 @@ export async function saveMergeEvidence(
 /** Who a generation is for. Private repositories learn from every vote, public ones only from votes cast in public. */
 export type Audience = "public" | "private";
 
-const TEACHING_REPOSITORIES = `ANY (ARRAY(
-  SELECT id FROM repositories WHERE installation_id = $1 AND ($2 = 'private' OR NOT is_private)))`;
+/** A query holds up the embedded database, which also hands over one long value much faster than thousands of rows. */
+const votesAtOnce = 2000;
 
 /** In the order they were cast. */
 export async function listTeachingVotes(
@@ -81,21 +81,23 @@ export async function listTeachingVotes(
   installationId: number,
   audience: Audience,
 ): Promise<Vote[]> {
-  const rows = await database.query<
-    Omit<Vote, "account" | "login"> & { account: number | null; login: string | null; finding: Finding }
-  >(
-    `SELECT vote.id, vote.repository_id AS repository, account_id AS account, login, useful, threshold,
-       data AS finding
-     FROM standing_votes vote JOIN findings ON findings.id = finding_id
-     WHERE vote.repository_id = ${TEACHING_REPOSITORIES} AND NOT set_aside AND vote.rule <> $3 ORDER BY vote.id`,
-    [installationId, audience, customRule],
-  );
-  return rows.map(({ account, login, finding, ...vote }) => ({
-    ...vote,
-    account: account ?? undefined,
-    login: login ?? undefined,
-    finding: traitsOf(finding),
-  }));
+  const ids = [...(await teachingVoteIds(database, installationId, audience))].sort((a, b) => a - b);
+  const votes: Vote[] = [];
+  while (ids.length > 0) {
+    const [page] = await database.query<{ votes: Vote[] | null }>(
+      `SELECT json_strip_nulls(json_agg(vote ORDER BY id)) AS votes FROM (
+         SELECT votes.id, votes.repository_id AS repository, account_id AS account, login, useful, threshold,
+           json_build_object('rule', votes.rule, 'pattern', data -> 'pattern', 'names', data -> 'names', 'path', path,
+             'fingerprint', votes.fingerprint, 'confidence', coalesce(data -> 'ruleConfidence', data -> 'confidence')
+           ) AS finding
+         FROM votes, LATERAL (SELECT data, path, threshold FROM findings WHERE id = finding_id OFFSET 0) AS findings
+         WHERE votes.id = ANY ($1) AND votes.rule <> $2
+       ) AS vote`,
+      [ids.splice(0, votesAtOnce), customRule],
+    );
+    votes.push(...(page?.votes ?? []));
+  }
+  return votes;
 }
 
 export async function teachingVoteIds(
@@ -104,7 +106,8 @@ export async function teachingVoteIds(
   audience: Audience,
 ): Promise<Set<number>> {
   const [row] = await database.query<{ ids: number[] | null }>(
-    `SELECT json_agg(id) AS ids FROM standing_votes WHERE repository_id = ${TEACHING_REPOSITORIES} AND NOT set_aside`,
+    `SELECT json_agg(id) AS ids FROM standing_votes WHERE NOT set_aside AND repository_id = ANY (ARRAY(
+       SELECT id FROM repositories WHERE installation_id = $1 AND ($2 = 'private' OR NOT is_private)))`,
     [installationId, audience],
   );
   return new Set(row?.ids);

@@ -24,7 +24,7 @@ flag:
     { rule: "custom", message: "This walks all of `k + 1`.", suggestion: "  if (is_empty(k + 1))" },
   ]);
 
-  const lessons = refine(
+  const { lessons } = refine(
     [],
     [{ id: 1, repository: 1, account: 1, useful: false, finding: findings[0], threshold: 0.8 }],
   );

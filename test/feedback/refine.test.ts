@@ -43,7 +43,7 @@ function times(count: number, make: (index: number) => Vote) {
 
 /** Refines after each vote, as the App does. */
 function learn(votes: Vote[]) {
-  return votes.reduce<Lesson[]>((lessons, _, index) => refine(lessons, votes.slice(0, index + 1)) ?? lessons, []);
+  return votes.reduce<Lesson[]>((lessons, _, index) => refine(lessons, votes.slice(0, index + 1))?.lessons ?? lessons, []);
 }
 
 function outcome(lessons: Lesson[], traits: Partial<Finding> = {}, repository = 1, settings = defaultSettings) {
@@ -190,7 +190,7 @@ describe("generations", () => {
     const votes = [down({ names: ["CHECK"] })];
     const written: Lesson[] = [{ effect: "allow", selector: { rule, names: ["CHECK"] }, votes: [] }];
     expect(refine(written, votes)).toBeUndefined();
-    expect(refine(written, [...votes, up({ names: ["CHECK"] })])).not.toContainEqual(written[0]);
+    expect(refine(written, [...votes, up({ names: ["CHECK"] })]).lessons).not.toContainEqual(written[0]);
   });
 
   test("changes are put in words", () => {
@@ -218,9 +218,9 @@ describe("whatever the votes", () => {
     const property = fc.property(anyVotes, (cast) => {
       const votes = cast.map(([what, who]) => down(what, who));
       const before = learn(votes);
-      const after = refine(before, votes.slice(1)) ?? before;
+      const after = refine(before, votes.slice(1))?.lessons ?? before;
       expect(after.flatMap((lesson) => lesson.votes)).not.toContain(votes[0]?.id);
-      expect(refine(after, []) ?? after).toEqual([]);
+      expect(refine(after, [])?.lessons ?? after).toEqual([]);
     });
     fc.assert(property, options);
   });

@@ -6,7 +6,7 @@
 import type { Selector } from "./entries.js";
 import { findExceptions, findFloors, levelOf, NEARBY } from "./exceptions.js";
 import { selectorKey, type Traits } from "./heuristics.js";
-import { changesBetween, type Lesson } from "./lessons.js";
+import { changesBetween, type Change, type Lesson } from "./lessons.js";
 import { disagreement, Replay } from "./replay.js";
 import {
   countDistinct,
@@ -15,23 +15,60 @@ import {
   groupBy,
   isThumbsDown,
   seconded,
+  sum,
   usefulShare,
   type Vote,
 } from "./votes.js";
 
+export interface Refinement {
+  lessons: Lesson[];
+  changes: Change[];
+  /** How far the earlier lessons, and these, disagree with the votes. */
+  before: number;
+  after: number;
+}
+
 /**
- * The lessons that should replace `current`, or undefined if none agree better with the votes. `votes` are in the
- * order they were cast.
+ * What should replace `current`, or undefined if nothing agrees better with the votes. `votes` are in the order they
+ * were cast. A caller that has other work to do meanwhile collects the `proposals` itself.
  */
-export function refine(current: Lesson[], votes: Vote[]): Lesson[] | undefined {
-  const standing = new Set(votes.map((vote) => vote.id));
-  const supported = current.filter((lesson) => lesson.votes.every((id) => standing.has(id)));
+export function refine(
+  current: Lesson[],
+  votes: Vote[],
+  proposals = [...propose(current, votes)],
+): Refinement | undefined {
+  const costOf = (choice: keyof Proposal["costs"]): number => sum(proposals, ({ costs }) => costs[choice]);
+  const isBetter = costOf("proposed") < costOf("supported") - 1e-9;
+  const supported = supportedBy(votes, current);
+  const lessons = isBetter ? [...new Set(proposals.flatMap((proposal) => proposal.lessons))] : supported;
+  const changes = changesBetween(current, lessons, votes);
+  if (supported.length === current.length && changes.length === 0) return undefined;
+  return { lessons, changes, before: costOf("current"), after: costOf(isBetter ? "proposed" : "supported") };
+}
+
+export interface Proposal {
+  /** The floors, which all rules share, and the rule's own. */
+  lessons: Lesson[];
+  /** The disagreement with the rule's votes: of the current lessons, those of them that have lost no vote, and these. */
+  costs: { current: number; supported: number; proposed: number };
+}
+
+/** Nearly all the work of a refinement, one rule at a time. */
+export function* propose(current: Lesson[], votes: Vote[]): Generator<Proposal> {
+  const supported = supportedBy(votes, current);
   const floors = findFloors(votes);
-  const byRule = groupBy(votes, (vote) => vote.finding.rule);
-  const proposed = [...floors, ...byRule.flatMap((own) => lessonsFor(own[0].finding.rule, own, floors))];
-  const isBetter = disagreement(proposed, votes) < disagreement(supported, votes) - 1e-9;
-  const next = isBetter ? proposed : supported;
-  return supported.length < current.length || changesBetween(current, next, votes).length > 0 ? next : undefined;
+  for (const own of groupBy(votes, (vote) => vote.finding.rule)) {
+    const replay = new Replay(own);
+    const lessons = [...floors, ...lessonsFor(own[0].finding.rule, own, floors, replay)];
+    const cost = disagreement(current, own);
+    const supportedCost = supported.length < current.length ? disagreement(supported, own) : cost;
+    yield { lessons, costs: { current: cost, supported: supportedCost, proposed: replay.disagreement() } };
+  }
+}
+
+function supportedBy(votes: Vote[], lessons: Lesson[]): Lesson[] {
+  const standing = new Set(votes.map((vote) => vote.id));
+  return lessons.filter((lesson) => lesson.votes.every((id) => standing.has(id)));
 }
 
 /** How many votes a rule's own confidence counts as, for the whole rule and for findings that are alike. */
@@ -46,9 +83,9 @@ const MOST_NOT_USEFUL = 0.25;
 /** Votes on posted findings say little about far weaker ones, so they lift only those just under the threshold. */
 const MOST_ODDS = { rule: 1.5, like: 2 };
 
-function lessonsFor(rule: string, votes: Vote[], floors: Lesson[]): Lesson[] {
+/** `replay` gains the floors, and each lesson that is returned. */
+function lessonsFor(rule: string, votes: Vote[], floors: Lesson[], replay: Replay): Lesson[] {
   const lessons = findExceptions(rule, votes, floors);
-  const replay = new Replay(votes);
   for (const exception of [...floors, ...lessons]) replay.add(exception);
   /** Takes the first of those that gain most, if any gains at all. */
   const adopt = (...choices: (Lesson | undefined)[]): Lesson | undefined => {

@@ -19,13 +19,20 @@ export async function publish({ database, now }: Context, repository: Repository
   const subject = { repositoryId: repository.id, number: null };
   const stored = await listFindings(database, subject);
   const found = recognise(await readFound(database, repository.id), stored);
-  const heuristics = heuristicsFor(await loadLessons(database, repository), repository.id);
+  const lessons = await loadLessons(database, repository);
+  // Thousands of findings can meet thousands of lessons.
+  const byRule = new Map(
+    [...new Set(found.findings.map(({ rule }) => rule))].map((rule) => {
+      const own = lessons.filter(({ selector }) => (selector.rule ?? rule) === rule);
+      return [rule, heuristicsFor(own, repository.id)];
+    }),
+  );
   const shown = new Map<string, Finding>();
   for (const finding of found.findings) {
     const weighed = applyHeuristics(
       { ...finding, confidence: finding.ruleConfidence ?? finding.confidence },
       settings,
-      heuristics,
+      byRule.get(finding.rule),
     );
     if (weighed && weighed.confidence >= settings.confidence && !shown.has(finding.fingerprint))
       shown.set(finding.fingerprint, weighed);
