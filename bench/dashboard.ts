@@ -7,8 +7,8 @@ import { rules } from "../src/core/rules/index.js";
 import { openDatabase } from "../src/store/database.js";
 import { fieldOf, signIn } from "../test/app/visitor.js";
 import { writeHistory } from "./dashboard/history.js";
-import { backEnds, drained, percentile, sourceWith, withDeployment } from "./faults/deployment.js";
-import type { BackEnd, Deployment } from "./faults/deployment.js";
+import { backEnds, drained, percentile, sourceWith, withDeployment } from "./deployment.js";
+import type { BackEnd, Deployment } from "./deployment.js";
 import { printTable, type Row } from "./tables.js";
 
 const options = new Command("bench:dashboard")

@@ -2,7 +2,7 @@
 
 import { Command, Option } from "commander";
 import { runChaos, type ChaosOptions } from "./faults/chaos.js";
-import { backEnds, type BackEnd } from "./faults/deployment.js";
+import { backEnds, type BackEnd } from "./deployment.js";
 import { runLoad, type LoadOptions } from "./faults/load.js";
 import { printTable, type Row } from "./tables.js";
 

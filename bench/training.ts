@@ -7,8 +7,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Command, Option } from "commander";
 import type { Repository } from "../test/fake-github/index.js";
 import { corpusPath, readSources } from "./corpora.js";
-import { backEnds, cpuSeconds, drained, percentile, sourceWith, withDeployment } from "./faults/deployment.js";
-import type { BackEnd, Deployment } from "./faults/deployment.js";
+import { backEnds, cpuSeconds, drained, percentile, sourceWith, withDeployment } from "./deployment.js";
+import type { BackEnd, Deployment } from "./deployment.js";
 import { printTable, type Row, sum } from "./tables.js";
 
 const pollSeconds = 6;

@@ -5,8 +5,8 @@ import { Queue } from "bullmq";
 import { Command } from "commander";
 import { Redis } from "ioredis";
 import type { PullRequest, Repository } from "../test/fake-github/index.js";
-import { cpuSeconds, type Deployment, drained, installMany, openNumbered, sourceWith } from "./faults/deployment.js";
-import { withDeployment } from "./faults/deployment.js";
+import { cpuSeconds, type Deployment, drained, installMany, openNumbered, sourceWith } from "./deployment.js";
+import { withDeployment } from "./deployment.js";
 import { printTable, type Row } from "./tables.js";
 
 const options = new Command("bench:workers")

@@ -10,7 +10,9 @@ CREATE TABLE installations (
   listed_at timestamptz NOT NULL DEFAULT now(),
   -- When its repositories were last searched for missed events, and whether they should be again at once.
   swept_at timestamptz,
-  needs_sweep boolean NOT NULL DEFAULT false
+  needs_sweep boolean NOT NULL DEFAULT false,
+  -- A digest of its votes as the last refinement saw them.
+  refined_votes text
 );
 
 CREATE TABLE repositories (

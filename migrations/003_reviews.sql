@@ -11,6 +11,7 @@ CREATE TABLE pull_requests (
   -- How many reviews were sent, and since when one has been on its way. They keep two workers from both sending.
   sends integer NOT NULL DEFAULT 0,
   sending_since timestamptz,
+  closed_at timestamptz,
   PRIMARY KEY (repository_id, number)
 );
 
@@ -41,6 +42,9 @@ CREATE TABLE findings (
   -- When, and at which commit, it left the state 'open'.
   closed_at timestamptz,
   closed_sha text,
+  -- Why a vote folded the comment, or NULL; and whether GitHub has yet to be told of a change to that.
+  fold_note text,
+  is_fold_pending boolean NOT NULL DEFAULT false,
   UNIQUE NULLS NOT DISTINCT (repository_id, pull_number, fingerprint)
 );
 
@@ -49,3 +53,4 @@ CREATE INDEX findings_by_fingerprint ON findings (repository_id, fingerprint);
 CREATE INDEX findings_for_lists ON findings (repository_id, state, pull_number) INCLUDE (id, confidence, fingerprint, rule, path);
 CREATE INDEX findings_by_age ON findings (repository_id, created_at) INCLUDE (rule, pull_number);
 CREATE INDEX findings_fixed ON findings (repository_id, closed_at) INCLUDE (rule, pull_number) WHERE state = 'fixed';
+CREATE INDEX findings_folded ON findings (repository_id) WHERE fold_note IS NOT NULL OR is_fold_pending;

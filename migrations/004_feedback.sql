@@ -50,15 +50,6 @@ CREATE TABLE comment_polls (
   outsiders bigint[] NOT NULL DEFAULT '{}'
 );
 
-ALTER TABLE pull_requests ADD COLUMN closed_at timestamptz;
-
--- Why the comment is folded, or NULL; and whether GitHub has yet to be told of a change to that.
-ALTER TABLE findings ADD COLUMN fold_note text, ADD COLUMN is_fold_pending boolean NOT NULL DEFAULT false;
-CREATE INDEX findings_folded ON findings (repository_id) WHERE fold_note IS NOT NULL OR is_fold_pending;
-
--- A digest of the votes as the last refinement saw them.
-ALTER TABLE installations ADD COLUMN refined_votes text;
-
 -- Public repositories have their own line of generations, which votes in private ones never touch.
 CREATE TABLE generations (
   id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,

@@ -5,7 +5,7 @@ import { Redis } from "ioredis";
 import { failedResult } from "../../src/github/check-result.js";
 import type { PullRequest, Repository } from "../../test/fake-github/index.js";
 import { sum } from "../tables.js";
-import { installMany, lineOf, sourceWith, withDeployment, type BackEnd, type Deployment } from "./deployment.js";
+import { installMany, lineOf, sourceWith, withDeployment, type BackEnd, type Deployment } from "../deployment.js";
 
 export interface ChaosOptions {
   pulls: number;

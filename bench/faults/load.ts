@@ -14,7 +14,7 @@ import {
   percentile,
   sourceWith,
   withDeployment,
-} from "./deployment.js";
+} from "../deployment.js";
 import type { Order, Reply } from "./sender.js";
 
 export interface LoadOptions {

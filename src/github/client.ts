@@ -12,7 +12,7 @@ import { Throttle } from "./throttle.js";
 export type { Octokit };
 
 export interface GitHubOptions {
-  appId: number | string;
+  appId: number;
   privateKey: string;
   apiUrl: string;
   /** For a whole call, its body included. A call that streams passes its own `request.signal` instead. */
@@ -27,17 +27,17 @@ export interface GitHub {
   /** Signs with the App's key, for the `/app` routes. */
   app: Octokit;
   installation(id: number): Octokit;
+  /** What a call about one of an installation's repositories needs. */
+  reach(repository: { installationId: number; owner: string; name: string }): {
+    octokit: Octokit;
+    name: RepositoryName;
+  };
   takeTurn(installationId: number): ReturnType<Throttle["takeTurn"]>;
-  /** The App's id, and the login under which it comments. */
-  identity(): Promise<Identity>;
+  /** Under which the App comments. */
+  login(): Promise<string>;
   writeGapMs: number;
   /** By installation id: the REST calls left this hour, as of its last reply. */
   rateLimitLeft: ReadonlyMap<number, number>;
-}
-
-export interface Identity {
-  appId: number;
-  login: string;
 }
 
 /** Spreads into Octokit's parameters. */
@@ -53,7 +53,7 @@ export function createGitHub(options: GitHubOptions): GitHub {
   const { appId, privateKey, timeoutMs = 30_000, writeGapMs = 1000, backOffMs = 60_000 } = options;
   const rateLimitLeft = new Map<number, number>();
   const installations = new Map<number, { octokit: Octokit; throttle: Throttle }>();
-  let identity: Identity | undefined;
+  let login: string | undefined;
 
   function connect(installationId?: number): { octokit: Octokit; throttle: Throttle } {
     const throttle = new Throttle(writeGapMs, backOffMs);
@@ -99,11 +99,12 @@ export function createGitHub(options: GitHubOptions): GitHub {
     writeGapMs,
     rateLimitLeft,
     installation: (id) => connectionOf(id).octokit,
+    reach: ({ installationId, owner, name }) => ({
+      octokit: connectionOf(installationId).octokit,
+      name: { owner, repo: name },
+    }),
     takeTurn: (id) => connectionOf(id).throttle.takeTurn(),
-    async identity() {
-      identity ??= { appId: Number(appId), login: `${(await app.rest.apps.getAuthenticated()).data?.slug}[bot]` };
-      return identity;
-    },
+    login: async () => (login ??= `${(await app.rest.apps.getAuthenticated()).data?.slug}[bot]`),
   };
 }
 

@@ -90,12 +90,10 @@ function firstShownRange(finding: Finding, hunks: readonly Hunk[]): Range | unde
     .find(({ startLine, line }) => startLine <= line);
 }
 
-export type CommentState = "open" | "fixed" | "silenced" | "withdrawn";
-
 export interface CommentContent {
   fingerprint: string;
   text: string;
-  state: CommentState;
+  state: "open" | keyof typeof notices;
   /** The commit at which it left the state "open". */
   closedSha?: string | null;
   /** Why a vote folded it. That is shown in place of any other state. */

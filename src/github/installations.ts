@@ -64,10 +64,11 @@ export async function readRepositories(github: GitHub, installationId: number): 
 /** Undefined if that name no longer leads to the repository with that id. */
 export async function readRepository(
   github: GitHub,
-  { id, installationId, owner, name }: { id: number; installationId: number; owner: string; name: string },
+  stored: { id: number; installationId: number; owner: string; name: string },
 ): Promise<RepositoryState | undefined> {
-  const response = await unlessMissing(github.installation(installationId).rest.repos.get({ owner, repo: name }));
-  return response?.data.id === id ? repositoryState(response.data) : undefined;
+  const { octokit, name } = github.reach(stored);
+  const response = await unlessMissing(octokit.rest.repos.get({ ...name }));
+  return response?.data.id === stored.id ? repositoryState(response.data) : undefined;
 }
 
 function repositoryState(repository: {

@@ -20,6 +20,7 @@ export interface PullRequestSummary {
 }
 
 export interface PullRequest extends PullRequestSummary {
+  isMerged: boolean;
   changedFiles: number;
   changedLines: number;
   reviewComments: number;
@@ -38,6 +39,7 @@ export async function readPullRequest(
   const { data } = response;
   return {
     ...summarise(data),
+    isMerged: data.merged,
     changedFiles: data.changed_files,
     changedLines: data.additions + data.deletions,
     reviewComments: data.review_comments,

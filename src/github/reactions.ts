@@ -13,7 +13,7 @@ export interface Thumb {
   isUp: boolean;
 }
 
-export interface CommentState {
+interface CommentPoll {
   thumbs: Thumb[];
   isPullRequestClosed: boolean;
 }
@@ -48,8 +48,8 @@ type Comment = z.infer<typeof Comment>;
 const Reply = z.object({ nodes: z.array(Comment.nullable()) });
 
 /** One state for each id, in order; undefined for a comment that is gone. */
-export async function readComments(octokit: Octokit, nodeIds: string[]): Promise<(CommentState | undefined)[]> {
-  const states: (CommentState | undefined)[] = [];
+export async function readComments(octokit: Octokit, nodeIds: string[]): Promise<(CommentPoll | undefined)[]> {
+  const states: (CommentPoll | undefined)[] = [];
   for (const [index, first] of (await query(octokit, nodeIds)).entries()) {
     const reactions = [...(first?.reactions.nodes ?? [])];
     let page: Comment | null | undefined = first;
@@ -80,26 +80,4 @@ export async function isMaintainer(octokit: Octokit, repository: RepositoryName,
     octokit.rest.repos.getCollaboratorPermissionLevel({ ...repository, username: login }),
   );
   return reply?.data.permission === "admin" || reply?.data.permission === "write";
-}
-
-export interface Closing {
-  repositoryId: number;
-  isClosed: boolean;
-  /** The head that was merged, if any was. */
-  mergedSha?: string;
-}
-
-export async function readClosing(
-  octokit: Octokit,
-  repository: RepositoryName,
-  number: number,
-): Promise<Closing | undefined> {
-  const pull = (await unlessMissing(octokit.rest.pulls.get({ ...repository, pull_number: number })))?.data;
-  return (
-    pull && {
-      repositoryId: pull.base.repo.id,
-      isClosed: pull.state === "closed",
-      mergedSha: pull.merged ? pull.head.sha : undefined,
-    }
-  );
 }

@@ -1,6 +1,7 @@
 /** Which comments to ask GitHub about next, and what it last said of them. */
 
 import type { Queryable } from "./database.js";
+import type { PullRequestKey } from "./pull-requests.js";
 import type { Account } from "./votes.js";
 
 export interface DueComment {
@@ -68,7 +69,7 @@ export async function savePolls(
 /** Records that a pull request closed, or reopened (null), and makes its comments due. */
 export async function saveClosing(
   database: Queryable,
-  { repositoryId, number }: { repositoryId: number; number: number },
+  { repositoryId, number }: PullRequestKey,
   closedAt: Date | null,
 ): Promise<void> {
   await database.query(
@@ -79,10 +80,7 @@ export async function saveClosing(
   );
 }
 
-export async function hasFindings(
-  database: Queryable,
-  { repositoryId, number }: { repositoryId: number; number: number },
-): Promise<boolean> {
+export async function hasFindings(database: Queryable, { repositoryId, number }: PullRequestKey): Promise<boolean> {
   const rows = await database.query("SELECT 1 FROM findings WHERE repository_id = $1 AND pull_number = $2 LIMIT 1", [
     repositoryId,
     number,

@@ -33,11 +33,16 @@ export async function listen(routes: Route[], at: { host: string; port: number }
     const reason = cause.code === "EADDRINUSE" ? "another program has that port" : cause.code;
     throw new Error(`cannot listen on ${at.host}:${at.port}: ${reason}. Change PORT or HOST.`, { cause });
   });
-  const host = ["0.0.0.0", "::"].includes(at.host) ? "localhost" : at.host;
   return {
-    url: `http://${host.includes(":") ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`,
+    url: localUrl({ ...at, port: (server.address() as AddressInfo).port }),
     close: () => new Promise((resolve) => server.close(() => resolve())),
   };
+}
+
+/** Where this machine reaches a server that listens there. */
+export function localUrl({ host, port }: { host: string; port: number }): string {
+  const name = ["0.0.0.0", "::"].includes(host) ? "localhost" : host;
+  return `http://${name.includes(":") ? `[${name}]` : name}:${port}`;
 }
 
 export function pathOf(request: IncomingMessage): string {

@@ -2,8 +2,9 @@ import { describe, expect, test } from "@jest/globals";
 import { heuristicsAsYaml } from "../../src/core/heuristics/export.js";
 import { describeChange } from "../../src/core/heuristics/lessons.js";
 import { castVote, undoGeneration } from "../../src/jobs/feedback/actions.js";
-import { loadHeuristics } from "../../src/store/generations.js";
+import { loadHeuristics, refineGenerations } from "../../src/store/generations.js";
 import { findRepository } from "../../src/store/installations.js";
+import { saveVote } from "../../src/store/votes.js";
 import { addLiveComments } from "./live-comments.js";
 import { source } from "./reviewing.js";
 import { isFolded, useVoting } from "./voting.js";
@@ -241,6 +242,23 @@ describe("generations", () => {
     expect(await loadHeuristics(app.database, await findRepository(app.database, open.id))).toMatchObject({
       allow: [],
     });
+  });
+
+  test("a refinement stores nothing if another overtakes it, or a repository goes meanwhile", async () => {
+    const { app, repo, installation, propose, generations } = await install();
+    const { database } = app;
+    await propose(["!size(count) > 5", "!secret(k) < 6"]);
+    const findings = await database.query("SELECT id FROM findings WHERE repository_id = $1 ORDER BY id", [repo.id]);
+    async function refineAfterVote({ id }, meanwhile) {
+      const ballot = { findingId: id, source: "dashboard", account: { id: 1, login: "ann" }, useful: false };
+      await saveVote(database, ballot, new Date());
+      const transaction = (work) => meanwhile().then(() => database.transaction(work));
+      await refineGenerations({ ...database, transaction }, installation.id, new Date());
+    }
+    await refineAfterVote(findings[0], () => refineGenerations(database, installation.id, new Date()));
+    expect(await generations()).toHaveLength(1);
+    await refineAfterVote(findings[1], () => database.query("DELETE FROM repositories WHERE id = $1", [repo.id]));
+    expect(await generations()).toEqual([]);
   });
 
   test("a rule that is often not useful goes to the check run, and votes on the dashboard bring it back", async () => {

@@ -6,6 +6,7 @@ import { createLog } from "../../jobs/log.js";
 import { openQueues, type Queues } from "../../jobs/queues.js";
 import { openDatabase, type OpenDatabase } from "../../store/database.js";
 import { DirectoryInUse } from "../../store/embedded/directory-lock.js";
+import { localUrl } from "../../web/server.js";
 import { failure, messageOf, ok, warning, type Check } from "./check.js";
 
 /** A running worker takes a job within moments, unless all its slots are busy. */
@@ -64,8 +65,7 @@ async function checkQueue(config: Config, database: OpenDatabase): Promise<Check
 
 /** Only one process can open the embedded database, so the one that has it is asked. */
 async function askServer(config: Config): Promise<Check[]> {
-  const host = ["0.0.0.0", "::"].includes(config.host) ? "localhost" : config.host;
-  const url = `http://${host.includes(":") ? `[${host}]` : host}:${config.port}/readyz`;
+  const url = `${localUrl(config)}/readyz`;
   const answer = await fetch(url, { signal: AbortSignal.timeout(10_000) }).then(
     (response) => response.text(),
     () => undefined,

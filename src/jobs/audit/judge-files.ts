@@ -12,7 +12,7 @@ import { blobShaOf } from "../../store/knowledge/contents.js";
 import { findTraining, type Training } from "../../store/knowledge/trainings.js";
 import type { Context } from "../job.js";
 import { recognise } from "../review/recognise.js";
-import { batches, download } from "../train/download.js";
+import { batches, download } from "../download.js";
 import { publish } from "./publish.js";
 
 /** A review may have to wait for one batch. */
@@ -30,7 +30,7 @@ export async function judgeFiles(
   settings: Settings,
 ): Promise<boolean> {
   const { database, github, judge, stopping, now } = context;
-  const { id: repositoryId, installationId, owner, name } = repository;
+  const repositoryId = repository.id;
   const exclusions = {
     gitattributes: new Map(Object.entries(training.basis?.gitattributes ?? {})),
     ignore: settings.ignore,
@@ -52,7 +52,7 @@ export async function judgeFiles(
     await closeFindings(transaction, asFixed(deleted), { commit, at: now() });
   });
 
-  const origin = { octokit: github.installation(installationId), name: { owner, repo: name }, commitSha: commit };
+  const origin = { ...github.reach(repository), commitSha: commit };
   const wanted = unaudited.map((file) => ({ ...file, sha: blobShaOf(file.contentId), paths: [file.path] }));
   const downloads = download(origin, wanted, training.files, stopping);
   let publishedAt = Date.now();

@@ -1,6 +1,6 @@
 /** After a pull request closes or reopens: takes note of what its merge showed, and has its comments polled again. */
 
-import { readClosing } from "../../github/reactions.js";
+import { readPullRequest } from "../../github/pull-requests.js";
 import { hasFindings, saveClosing } from "../../store/comment-polls.js";
 import { saveMergeEvidence } from "../../store/votes.js";
 import type { Job } from "../job.js";
@@ -15,10 +15,10 @@ export const closingJob: Job<RepositoryJobData & { number: number }> = {
     const key = { repositoryId, number };
     const repository = await ensureRepository(context, { installationId, repositoryId });
     if (!repository || !(await hasFindings(database, key))) return;
-    const name = { owner: repository.owner, repo: repository.name };
-    const closing = await readClosing(github.installation(installationId), name, number);
-    if (closing?.repositoryId !== repositoryId) return;
-    if (closing.mergedSha) await saveMergeEvidence(database, { ...key, headSha: closing.mergedSha }, context.now());
-    await saveClosing(database, key, closing.isClosed ? context.now() : null);
+    const { octokit, name } = github.reach(repository);
+    const pull = await readPullRequest(octokit, name, number);
+    if (pull?.repository.id !== repositoryId) return;
+    if (pull.isMerged) await saveMergeEvidence(database, { ...key, headSha: pull.headSha }, context.now());
+    await saveClosing(database, key, pull.isOpen ? null : context.now());
   },
 };

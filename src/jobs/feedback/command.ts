@@ -18,8 +18,7 @@ export const commandJob: Job<RepositoryJobData & { replyId: number }> = {
     const { database, github } = context;
     const repository = await ensureRepository(context, { installationId, repositoryId });
     if (!repository || repository.archived) return;
-    const octokit = github.installation(installationId);
-    const name = { owner: repository.owner, repo: repository.name };
+    const { octokit, name } = github.reach(repository);
     const reply = await readCommandReply(octokit, name, replyId);
     if (reply?.command.name !== "ignore") {
       await deleteReplyVote(database, repositoryId, replyId);
@@ -42,7 +41,7 @@ export const commandJob: Job<RepositoryJobData & { replyId: number }> = {
       command.name === "why"
         ? whyAnswer(finding, threshold, await lessonsAbout(context, repository, finding))
         : helpAnswer;
-    const { login } = await github.identity();
+    const login = await github.login();
     await answerOnce(octokit, { ...name, pull_number: pullNumber }, { threadId, replyId, login, text });
   },
 };

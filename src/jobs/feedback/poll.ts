@@ -55,9 +55,9 @@ async function voterCheck({ database, github }: Context, installationId: number)
   return async (repositoryId, { id, login }) => {
     const repository = repositories.find((candidate) => candidate.id === repositoryId);
     if (!repository) return false;
-    const name = { owner: repository.owner, repo: repository.name };
+    const { octokit, name } = github.reach(repository);
     const key = `${repositoryId} ${id}`;
-    const answer = answers.get(key) ?? (await isMaintainer(github.installation(installationId), name, login));
+    const answer = answers.get(key) ?? (await isMaintainer(octokit, name, login));
     answers.set(key, answer);
     return answer;
   };

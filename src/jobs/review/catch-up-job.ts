@@ -19,11 +19,10 @@ export const catchUpJob: Job<RepositoryJobData> = {
     const { installationId, repositoryId } = data;
     const stored = await ensureRepository(context, data);
     if (!stored || stored.archived) return;
-    const octokit = context.github.installation(installationId);
+    const { octokit, name } = context.github.reach(stored);
     // GitHub's times are in whole seconds.
     const since = new Date(Math.max(context.now().getTime() - activeMs, stored.addedAt.getTime() - 1000));
-    const repository = { owner: stored.owner, repo: stored.name };
-    const pulls = (await unlessMissing(listOpenPullRequests(octokit, repository, since))) ?? [];
+    const pulls = (await unlessMissing(listOpenPullRequests(octokit, name, since))) ?? [];
     const known = await findProgress(
       context.database,
       repositoryId,

@@ -14,10 +14,9 @@ export const mergeGroupJob: Job<RepositoryJobData & { headSha: string }> = {
   async run(data, context) {
     const stored = await ensureRepository(context, data);
     if (!stored) return;
-    const octokit = context.github.installation(data.installationId);
-    const repository = { owner: stored.owner, repo: stored.name };
+    const { octokit, name: repository } = context.github.reach(stored);
     const target = { repository, headSha: data.headSha, externalId: "merge-group" };
-    if (await hasCheckRun(octokit, target, Number(context.credentials.appId))) return;
+    if (await hasCheckRun(octokit, target, context.credentials.appId)) return;
     await postCheckRun(octokit, target, mergeGroupResult);
   },
 };

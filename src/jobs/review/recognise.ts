@@ -4,10 +4,9 @@
  */
 
 import type { Finding } from "../../core/finding.js";
-import type { Review } from "../../core/review.js";
+import type { Found } from "../../store/audits.js";
 import type { StoredFinding } from "../../store/findings.js";
 
-type Found = Pick<Review, "findings" | "silenced">;
 type Likeness = (finding: Finding) => unknown[];
 
 /** The surest come first. They tell copies apart, so that fixing one marks its own comment. */

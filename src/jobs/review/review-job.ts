@@ -3,8 +3,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { failedResult, waitingResult } from "../../github/check-result.js";
 import { statusOf } from "../../github/errors.js";
-import { type PullRequest, readPullRequest } from "../../github/pull-requests.js";
-import { listOwnComments } from "../../github/reviews.js";
+import { readPullRequest } from "../../github/pull-requests.js";
 import { listFindings } from "../../store/findings.js";
 import { findTraining } from "../../store/knowledge/trainings.js";
 import { findProgress, noProgress, type Progress } from "../../store/pull-requests.js";
@@ -14,7 +13,7 @@ import { examine } from "./examine.js";
 import { groundsFor } from "./grounds.js";
 import { planReview } from "./plan.js";
 import { hasFailed, isUpToDate, runOf, stopped } from "./run.js";
-import { type Attempt, ensureUnchanged, send, sendCheckRunAlone } from "./send.js";
+import { type Attempt, ensureUnchanged, ownComments, send, sendCheckRunAlone } from "./send.js";
 
 export interface ReviewJobData extends RepositoryJobData {
   number: number;
@@ -53,8 +52,7 @@ async function reviewPullRequest(data: ReviewJobData, context: Context): Promise
   const waitMs = (progress.sendingSince?.getTime() ?? 0) + longestSendMs - context.now().getTime();
   if (waitMs > 0) throw new Postponed(waitMs);
 
-  const octokit = github.installation(installationId);
-  const name = { owner: repository.owner, repo: repository.name };
+  const { octokit, name } = github.reach(repository);
   let pull = await readPullRequest(octokit, name, number);
   // The API can lag behind its own webhook.
   if (!pull || (pull.headSha === progress.headSha && pull.headSha !== data.lastKnownSha)) {
@@ -109,11 +107,10 @@ async function shouldAwaitTraining({ database, github }: Context, data: ReviewJo
 }
 
 async function reportFailure(data: ReviewJobData, context: Context, error: unknown): Promise<void> {
-  const { installationId, repositoryId, number } = data;
+  const { repositoryId, number } = data;
   const stored = await ensureRepository(context, data);
   if (!stored) return;
-  const octokit = context.github.installation(installationId);
-  const repository = { owner: stored.owner, repo: stored.name };
+  const { octokit, name: repository } = context.github.reach(stored);
   const progress = await progressOf(context, data);
   // That it cannot be read may be the very failure.
   const pull = await readPullRequest(octokit, repository, number).catch(() => undefined);
@@ -127,8 +124,4 @@ async function reportFailure(data: ReviewJobData, context: Context, error: unkno
 
 async function progressOf({ database }: Context, { repositoryId, number }: ReviewJobData): Promise<Progress> {
   return (await findProgress(database, repositoryId, [number])).get(number) ?? noProgress;
-}
-
-async function ownComments({ context, octokit }: Attempt, pull: PullRequest): ReturnType<typeof listOwnComments> {
-  return listOwnComments(octokit, pull, (await context.github.identity()).login);
 }

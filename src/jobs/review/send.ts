@@ -28,7 +28,7 @@ export interface Attempt {
 }
 
 export async function send(attempt: Attempt, situation: Situation, plan: Plan): Promise<void> {
-  const { context, octokit, key, run } = attempt;
+  const { context, key, run } = attempt;
   const { database } = context;
   const { pull, grounds, examination } = situation;
   const { findings } = examination;
@@ -42,7 +42,7 @@ export async function send(attempt: Attempt, situation: Situation, plan: Plan): 
   let isRefused = false;
   if (plan.comments.length > 0) {
     isRefused = !(await sendReview(attempt, situation, plan.comments));
-    posted = await listOwnComments(octokit, pull, (await context.github.identity()).login);
+    posted = await ownComments(attempt, pull);
   }
   await attachComments(database, key, posted, seen.at);
   await updateComments(attempt, posted);
@@ -83,7 +83,7 @@ async function sendReview(
   comments: DraftComment[],
 ): Promise<boolean> {
   const { context, octokit, key, run, progress } = attempt;
-  const { login } = await context.github.identity();
+  const login = await context.github.login();
   if (progress.startedRun === run && (await settleReviews(octokit, pull, login, run))) return true;
 
   const commented = commentedFingerprints(known);
@@ -126,6 +126,10 @@ export async function ensureUnchanged(octokit: Octokit, pull: PullRequest): Prom
   if (!isSame) throw new Postponed(0);
 }
 
+export async function ownComments({ context, octokit }: Attempt, pull: PullRequest): Promise<PostedComment[]> {
+  return listOwnComments(octokit, pull, await context.github.login());
+}
+
 /** Makes each comment say what the database says of its finding. */
 async function updateComments({ context, octokit, key }: Attempt, posted: PostedComment[]): Promise<void> {
   if (posted.length === 0) return;
@@ -142,7 +146,6 @@ async function updateComments({ context, octokit, key }: Attempt, posted: Posted
 async function sendCheckRun(attempt: Attempt, result: CheckResult): Promise<void> {
   const { context, octokit, key, repository, headSha, run, progress } = attempt;
   const target = { repository, headSha, externalId: externalIdOf(key.number, run) };
-  const isPosted =
-    progress.startedRun === run && (await hasCheckRun(octokit, target, Number(context.credentials.appId)));
+  const isPosted = progress.startedRun === run && (await hasCheckRun(octokit, target, context.credentials.appId));
   if (!isPosted) await postCheckRun(octokit, target, result);
 }

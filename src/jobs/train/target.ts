@@ -28,8 +28,7 @@ export async function readTarget(context: Context, data: RepositoryJobData): Pro
   const stored = await ensureRepository(context, data);
   if (!stored) return undefined;
   const circumstances = await readCircumstances(context, stored);
-  const octokit = github.installation(stored.installationId);
-  const name = { owner: stored.owner, repo: stored.name };
+  const { octokit, name } = github.reach(stored);
   const commitSha = await readHead(octokit, name, stored.defaultBranch);
 
   // After the head, so that a commit is never learnt as public unless it was public.

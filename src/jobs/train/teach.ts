@@ -5,7 +5,7 @@ import { contentIdOf, packContent, readContents, type Content } from "../../stor
 import { saveFiles, type FileChange } from "../../store/knowledge/files.js";
 import { expectFiles, type Pass } from "../../store/knowledge/trainings.js";
 import type { Context } from "../job.js";
-import { batches, download } from "./download.js";
+import { batches, download } from "../download.js";
 import type { Plan } from "./plan.js";
 import type { Target } from "./target.js";
 

@@ -3,12 +3,12 @@
 import { existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { findAuditsJob } from "../../src/jobs/audit/jobs.js";
-import { openDatabase, type Where } from "../../src/store/database.js";
-import { saveMark } from "../../src/store/schedules.js";
-import { Service, type Environment } from "../../test/app/service.js";
-import { FakeGitHub, type PullRequest, type Repository } from "../../test/fake-github/index.js";
-import { sum } from "../tables.js";
+import { findAuditsJob } from "../src/jobs/audit/jobs.js";
+import { openDatabase, type Where } from "../src/store/database.js";
+import { saveMark } from "../src/store/schedules.js";
+import { Service, type Environment } from "../test/app/service.js";
+import { FakeGitHub, type PullRequest, type Repository } from "../test/fake-github/index.js";
+import { sum } from "./tables.js";
 import { makeSharedDirectory, startPostgres, startRedis, type Store } from "./stores.js";
 
 /** "postgres" has its queue in the database; "redis" is Postgres and Redis. */

@@ -1,18 +1,18 @@
 /** Streams the blobs that training or an audit needs: from the tarball if they are many, otherwise one by one. */
 
 import { Readable } from "node:stream";
-import { limits } from "../../core/source/limits.js";
-import { readBlob } from "../../github/contents.js";
-import { unlessMissing } from "../../github/errors.js";
-import { streamBlobs } from "../../github/snapshots.js";
-import type { Target } from "./target.js";
+import { limits } from "../core/source/limits.js";
+import type { Octokit, RepositoryName } from "../github/client.js";
+import { readBlob } from "../github/contents.js";
+import { unlessMissing } from "../github/errors.js";
+import { streamBlobs } from "../github/snapshots.js";
 
 /** Fetching more blobs than this one by one would use up the rate limit. */
 const mostSingleBlobs = 100;
 
 /** Gives no bytes for a submodule. Without the repository's `fileCount`, the tarball is never used. */
 export async function* download<Wanted extends { sha: string; paths: string[] }>(
-  { octokit, name, commitSha }: Pick<Target, "octokit" | "name" | "commitSha">,
+  { octokit, name, commitSha }: { octokit: Octokit; name: RepositoryName; commitSha?: string },
   missing: Wanted[],
   fileCount: number | undefined,
   stopping: AbortSignal,
