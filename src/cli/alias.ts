@@ -2,8 +2,8 @@
 
 import { aliasVerdict, type AliasVerdict } from "../core/aliases/query.js";
 import { includedBy } from "../runtime/includes.js";
-import { colours, counted, printable } from "./formats/terminal.js";
-import { parsePlace } from "./place.js";
+import { colours, printable } from "./formats/terminal.js";
+import { checkLine, parsePlace } from "./place.js";
 import { readSource } from "./source.js";
 
 const meanings: Record<AliasVerdict, string> = {
@@ -20,7 +20,7 @@ export async function run(
 ): Promise<void> {
   const { path, line } = parsePlace(place);
   const file = await readSource(path);
-  if (line > file.lineCount) throw new Error(`${path} has only ${counted(file.lineCount, "line")}`);
+  checkLine(path, file, line);
 
   const verdict = aliasVerdict({ file, headers: includedBy(file, options.include), line, pointers: [one, other] });
   if (options.format === "json") console.log(JSON.stringify({ verdict }));

@@ -7,9 +7,9 @@ import { loadBaseModel } from "../runtime/base-model.js";
 import { loadParser } from "../runtime/parser.js";
 import { openKnowledge } from "../runtime/shared-knowledge.js";
 import { Threads } from "../runtime/threads.js";
-import { colours, counted, grouped, printable } from "./formats/terminal.js";
+import { colours, grouped, printable } from "./formats/terminal.js";
 import { formatFinding } from "./formats/text.js";
-import { parsePlace } from "./place.js";
+import { checkLine, parsePlace } from "./place.js";
 import { knowledgeFor, type KnowledgeOptions } from "./project/knowledge.js";
 import { findProjects, withDisplayPaths } from "./project/project.js";
 import { openWorkspace } from "./project/workspace.js";
@@ -24,7 +24,7 @@ export async function run(place: string, options: KnowledgeOptions & { format: "
   const bytes = workspace.read(target.path)?.bytes;
   const file = bytes ? openSource(await loadParser(), target.path, bytes) : workspace.skipped.at(-1)!;
   if (isSkipped(file)) throw new Error(`${path}: ${file.reason}`);
-  if (line > file.lineCount) throw new Error(`${path} has only ${counted(file.lineCount, "line")}`);
+  checkLine(path, file, line);
 
   const threads = new Threads(options.threads);
   const learnt = await knowledgeFor(workspace, threads, options).finally(() => threads.close());

@@ -42,26 +42,30 @@ function compare(frame: Frame, comparison: Binary, path: Path): Sides {
     return divide(frame, callUnknown(frame, [left, right], path).key, undefined, path);
   const one = evaluate(frame, left, path);
   const other = evaluate(frame, right, path);
-  const [first, second] = [numberOf(one), numberOf(other)];
-  if (!isEquality(comparison)) {
-    const isStrict = operator.length === 1;
-    const isForward = (operator[0] === "<") === isStrict;
-    const [low, high] = isForward ? [one, other] : [other, one];
-    const known = first === undefined || second === undefined ? undefined : numberOf(low)! < numberOf(high)!;
-    const less = divide(frame, `${low.key}<${high.key}`, known, path);
-    return isStrict ? less : swapped(less);
-  }
-  let equal: Sides;
-  if (second === 0) equal = swapped(splitOn(frame, left, one, path, comparison));
-  else if (first === 0) equal = swapped(splitOn(frame, right, other, path, comparison));
-  else {
-    if (!path.ended) frame.run.observer.compare?.(comparison, one, other, path);
-    // A copy equals its original, unless it is NaN.
-    const isCopy = one.key === other.key && !isSame(left, right) && frame.scope.typeOf(left)?.kind !== "float";
-    const known = isCopy || (first === undefined || second === undefined ? undefined : first === second);
-    equal = divide(frame, equalityKey(one, other), known, path);
-  }
+  if (!isEquality(comparison)) return splitOnOrder(frame, comparison, one, other, path);
+  const equal = splitOnEquality(frame, comparison, one, other, path);
   return operator === "==" ? equal : swapped(equal);
+}
+
+/** `a >= b` is the other side of `a < b`. */
+function splitOnOrder(frame: Frame, { operator }: Binary, one: Value, other: Value, path: Path): Sides {
+  const [low, high] = operator === "<" || operator === ">=" ? [one, other] : [other, one];
+  const [first, second] = [numberOf(low), numberOf(high)];
+  const known = first === undefined || second === undefined ? undefined : first < second;
+  const less = divide(frame, `${low.key}<${high.key}`, known, path);
+  return operator.length === 1 ? less : swapped(less);
+}
+
+function splitOnEquality(frame: Frame, comparison: Binary, one: Value, other: Value, path: Path): Sides {
+  const { left, right } = comparison;
+  const [first, second] = [numberOf(one), numberOf(other)];
+  if (second === 0) return swapped(splitOn(frame, left, one, path, comparison));
+  if (first === 0) return swapped(splitOn(frame, right, other, path, comparison));
+  if (!path.ended) frame.run.observer.compare?.(comparison, one, other, path);
+  // A copy equals its original, unless it is NaN.
+  const isCopy = one.key === other.key && !isSame(left, right) && frame.scope.typeOf(left)?.kind !== "float";
+  const known = isCopy || (first === undefined || second === undefined ? undefined : first === second);
+  return divide(frame, equalityKey(one, other), known, path);
 }
 
 function splitOn(frame: Frame, tested: Expression, value: Value, path: Path, by: Expression): Sides {

@@ -9,7 +9,7 @@ import type { Frame } from "./frame.js";
 import { enter } from "./functions.js";
 import type { Behaviour } from "./library.js";
 import type { Path } from "./paths.js";
-import { addressOf, exposeNamesInMacro, isPlace, unseal } from "./places.js";
+import { addressOf, exposeNamesInMacro, isPlace, returnsReference, unseal } from "./places.js";
 import { anywhereIn, choicesOf, numberOf, type Value } from "./values.js";
 
 export function call(frame: Frame, expression: Call, path: Path): Value {
@@ -30,7 +30,7 @@ export function call(frame: Frame, expression: Call, path: Path): Value {
   const arms = targets.map(() => path.fork(1 / targets.length));
   const results = targets.map((target, index) => enter(frame, target, values, arms[index]!, expression.first));
   const result = path.rejoin(memory, arms, results);
-  return scope.declarationsOf(callee).some(({ reference }) => reference) ? memory.blur([result]) : result;
+  return returnsReference(scope, callee) ? memory.blur([result]) : result;
 }
 
 /** A macro can assign to its arguments, run them twice, or keep their addresses. */
@@ -110,18 +110,7 @@ function callKnown(frame: Frame, expression: Call, behaviour: Behaviour, path: P
   const { memory, run } = frame;
   const { observer } = run;
   const { args, first } = expression;
-  if (behaviour.kind === "asserts") {
-    // With NDEBUG it tests nothing, but a run on which it would fail is not meant to happen.
-    const [holding] = args[0] ? split(frame, args[0], path.fork()) : [[path.fork()]];
-    const { share } = path;
-    const value = path.rejoin(
-      memory,
-      holding,
-      holding.map(() => memory.blank()),
-    );
-    path.share = share;
-    return value;
-  }
+  if (behaviour.kind === "asserts") return callAssert(frame, args[0], path);
   const values = args.map((argument) => evaluate(frame, argument, path));
   if (path.ended) return memory.blank();
   const subject = "argument" in behaviour ? behaviour.argument : 0;
@@ -154,8 +143,8 @@ function callKnown(frame: Frame, expression: Call, behaviour: Behaviour, path: P
     case "copies":
     case "fills": {
       const source = behaviour.kind === "copies" ? values[1] : undefined;
-      const isZero = source && numberOf(source) === 0;
-      const written = isZero ? source : source ? memory.blurContents(source) : memory.blank();
+      let written = source ?? memory.blank();
+      if (source && numberOf(source) !== 0) written = memory.blurContents(source);
       for (const address of somewhere()) path.moment = memory.write(path.moment, address, written);
       return source ? value : memory.blank();
     }
@@ -163,4 +152,15 @@ function callKnown(frame: Frame, expression: Call, behaviour: Behaviour, path: P
       path.ended = behaviour.kind === "exits";
       return memory.blank();
   }
+}
+
+/** With NDEBUG it tests nothing, but a run on which it would fail is not meant to happen. */
+function callAssert(frame: Frame, test: Expression | undefined, path: Path): Value {
+  const { memory } = frame;
+  const [holding] = test ? split(frame, test, path.fork()) : [[path.fork()]];
+  const { share } = path;
+  const nothing = holding.map(() => memory.blank());
+  const value = path.rejoin(memory, holding, nothing);
+  path.share = share;
+  return value;
 }

@@ -103,8 +103,8 @@ export function converted({ memory }: Frame, value: Value, type: ValueType | und
   const number = numberOf(value);
   if (number === undefined) return type?.kind === "bool" ? memory.blank() : value;
   if (number <= 1) return value;
-  const bits = type?.kind === "integer" ? type.leastBits : type?.kind === "pointer" ? 32 : 1;
-  return number < 2 ** (bits - 1) ? value : memory.blank();
+  const fits = type?.kind === "integer" ? number < 2 ** (type.leastBits - 1) : type?.kind === "pointer";
+  return fits ? value : memory.blank();
 }
 
 function changesClass(frame: Frame, one: Expression, other: Expression): boolean {

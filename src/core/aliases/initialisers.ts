@@ -1,12 +1,11 @@
 /** Gives a variable its first value, from an expression or from braces. */
 
+import { isBraced, itemsIn } from "../constructs/braces.js";
 import type { ValueType } from "../meaning/types.js";
-import { splitAtCommas } from "../syntax/ambiguities.js";
-import { T } from "../syntax/token-kinds.js";
 import type { Declaration, Expression } from "../syntax/tree.js";
 import { callUnknown } from "./calls.js";
 import { converted, evaluate } from "./expressions.js";
-import type { Frame } from "./frame.js";
+import { type Frame, isScalar } from "./frame.js";
 import type { Path } from "./paths.js";
 import { addressOf, fieldStep, offsetBy, unseal } from "./places.js";
 import { advance, anywhereIn, type Value } from "./values.js";
@@ -14,10 +13,6 @@ import { advance, anywhereIn, type Value } from "./values.js";
 interface Part {
   address: Value;
   type: ValueType | undefined;
-}
-
-export function isBraced(value: Expression | undefined): boolean {
-  return value?.kind === "opaque" && value.tokens.kind(value.first) === T.OpenBrace;
 }
 
 export function initialise(frame: Frame, declaration: Declaration, address: Value, path: Path): void {
@@ -31,31 +26,31 @@ export function initialise(frame: Frame, declaration: Declaration, address: Valu
 }
 
 function fill(frame: Frame, whole: Part, initial: Expression, path: Path): void {
+  if (isBraced(initial)) return fillFromBraces(frame, whole, initial, path);
   const { memory } = frame;
-  const { tokens, first, last } = initial;
-  if (!isBraced(initial)) {
-    const value = evaluate(frame, initial, path);
-    const fits = whole.type?.kind !== "array" || initial.kind === "string";
-    const address = whole.type?.kind === "array" ? anywhereIn(whole.address.root, memory.blank().key) : whole.address;
-    const isText = fits && address !== whole.address;
-    path.moment = memory.write(path.moment, address, isText ? memory.blank() : converted(frame, value, whole.type));
-    return;
-  }
+  const value = evaluate(frame, initial, path);
+  const isArray = whole.type?.kind === "array";
+  const { address } = isArray ? anyPartOf(frame, whole) : whole;
+  const isText = isArray && initial.kind === "string";
+  path.moment = memory.write(path.moment, address, isText ? memory.blank() : converted(frame, value, whole.type));
+}
+
+function fillFromBraces(frame: Frame, whole: Part, braces: Expression, path: Path): void {
   const order = whole.type?.kind === "record" ? frame.run.layouts.orderOf(whole.type.name) : undefined;
-  let position: number | undefined = tokens.crossesDirective(first, last) ? undefined : 0;
-  for (const [from, to] of splitAtCommas(tokens, first + 1, last - 1)) {
-    const isDesignated = tokens.kind(from) === T.Member || tokens.kind(from) === T.OpenBracket;
-    const equals = isDesignated ? tokens.find(T.Assign, from, to) : -1;
-    const value = frame.scope.names.file.parser.parseOrOpaque(tokens, equals < 0 ? from : equals + 1, to);
-    const name = equals === from + 2 ? tokens.word(from + 1) : undefined;
-    if (isDesignated) position = name && order?.includes(name) ? order.indexOf(name) : undefined;
-    let part = partOf(frame, whole, name ?? (position === undefined ? undefined : order?.[position]), position);
+  let position: number | undefined = braces.tokens.crossesDirective(braces.first, braces.last) ? undefined : 0;
+  for (const { value, isDesignated, field } of itemsIn(frame.scope.names.file.parser, braces)) {
+    if (isDesignated) position = field && order?.includes(field) ? order.indexOf(field) : undefined;
+    let part = partOf(frame, whole, field ?? (position === undefined ? undefined : order?.[position]), position);
     // Inner braces can be left out, and the values then run on into the next field.
-    const isAggregate = part?.type?.kind === "array" || part?.type?.kind === "record" || !part?.type;
-    if (isAggregate && !isBraced(value) && value.kind !== "string" && !name) [part, position] = [undefined, undefined];
-    fill(frame, part ?? { address: anywhereIn(whole.address.root, memory.blank().key), type: undefined }, value, path);
+    const runsOn = !field && !isScalar(part?.type) && !isBraced(value) && value.kind !== "string";
+    if (runsOn) [part, position] = [undefined, undefined];
+    fill(frame, part ?? anyPartOf(frame, whole), value, path);
     if (position !== undefined) position++;
   }
+}
+
+function anyPartOf({ memory }: Frame, { address }: Part): Part {
+  return { address: anywhereIn(address.root, memory.blank().key), type: undefined };
 }
 
 function partOf(frame: Frame, { address, type }: Part, field?: string, position?: number): Part | undefined {

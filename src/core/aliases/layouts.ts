@@ -1,8 +1,8 @@
 /** What the types of fields do not say: their order, and which of them share memory in a union. */
 
+import { Records } from "../constructs/records.js";
 import type { SourceFile } from "../source/source-file.js";
 import { tagOf } from "../syntax/declarations.js";
-import { bodyOfType } from "../syntax/declarators.js";
 import { T } from "../syntax/token-kinds.js";
 import type { Tokens } from "../syntax/tokens.js";
 import type { FieldStep } from "./values.js";
@@ -45,24 +45,21 @@ export class Layouts {
   }
 
   private read({ tokens, outline }: SourceFile): void {
-    const unions: number[] = [];
+    const records = new Records(tokens);
     const own = new Map<string, Layout>();
-    for (let token = 0; token < tokens.count; token++) {
-      const body = tokens.kind(token) === T.Record ? bodyOfType(tokens, token, tokens.count - 1) : -1;
-      if (body < 0) continue;
-      if (tokens.is(token, "union")) unions.push(body);
-      const tag = tagOf(tokens, token, tokens.count - 1);
+    for (const { keyword, body } of records.all) {
+      const tag = tagOf(tokens, keyword, tokens.count - 1);
       if (tag === "") continue;
-      const layout = { fields: [], overlapping: new Set<string>(), plain: isPlain(tokens, token, body) };
+      const layout = { fields: [], overlapping: new Set<string>(), plain: isPlain(tokens, keyword, body) };
       own.set(tag, layout);
       this.layouts.set(tag, this.layouts.has(tag) ? undefined : layout);
     }
     for (const { owner, names } of outline.declarations) {
       const layout = owner === undefined ? undefined : own.get(owner);
-      for (const name of layout ? names : []) {
-        layout!.fields.push(tokens.word(name));
-        if (unions.some((open) => open < name && name < tokens.partner(open)))
-          layout!.overlapping.add(tokens.word(name));
+      if (!layout) continue;
+      for (const name of names) {
+        layout.fields.push(tokens.word(name));
+        if (records.isInUnion(name)) layout.overlapping.add(tokens.word(name));
       }
     }
     // A struct within a function is not in the outline.

@@ -237,7 +237,8 @@ export class Memory {
 
 /** How many things it stands for, which is what comparing it costs. */
 function breadthOf(root: Root): number {
-  return root.kind === "choice" ? root.choices.length : root.kind === "earlier" ? root.site.length : 1;
+  if (root.kind === "choice") return root.choices.length;
+  return root.kind === "earlier" ? root.site.length : 1;
 }
 
 /** Before a choice was made nothing was written through it, so each of its choices can be read on its own. */

@@ -62,6 +62,10 @@ export class Path {
   }
 }
 
+export function forkAll(paths: Path[], part = 1): Path[] {
+  return paths.map((path) => path.fork(part));
+}
+
 export function mergeAll(memory: Memory, paths: Path[]): Path {
   const [first, ...rest] = paths as [Path, ...Path[]];
   if (rest.length === 0) return first;

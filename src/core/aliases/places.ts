@@ -45,27 +45,35 @@ export function addressOf(frame: Frame, expression: Expression, path: Path, acce
       .some(({ reference, qualifiers }) => reference || qualifiers.includes("static"));
     return isElsewhere ? memory.blur([address]) : address;
   }
-  if (
-    scope.isCpp &&
-    (expression.kind !== "call" ||
-      scope.declarationsOf(expression.callee).length === 0 ||
-      returnsReference(scope, expression.callee))
-  ) {
-    const inner = withoutCasts(expression);
-    const value = inner !== expression && isPlace(inner) ? addressOf(frame, inner, path, false) : undefined;
-    // It may be a reference to anything that it names.
-    if (!value) frame.forget(expression, path);
-    return memory.blur([value ?? evaluate(frame, expression, path)]);
-  }
+  return mayBeReference(scope, expression)
+    ? addressOfReferent(frame, expression, path)
+    : addressOfTemporary(frame, expression, path);
+}
+
+function mayBeReference(scope: Scope, expression: Expression): boolean {
+  if (!scope.isCpp || expression.kind !== "call") return scope.isCpp;
+  return scope.declarationsOf(expression.callee).length === 0 || returnsReference(scope, expression.callee);
+}
+
+export function returnsReference(scope: Scope, callee: Expression): boolean {
+  return scope.declarationsOf(callee).some(({ reference }) => reference);
+}
+
+function addressOfReferent(frame: Frame, expression: Expression, path: Path): Value {
+  const inner = withoutCasts(expression);
+  if (inner !== expression && isPlace(inner)) return frame.memory.blur([addressOf(frame, inner, path, false)]);
+  // It may be a reference to anything that it names.
+  frame.forget(expression, path);
+  return frame.memory.blur([evaluate(frame, expression, path)]);
+}
+
+function addressOfTemporary(frame: Frame, expression: Expression, path: Path): Value {
+  const { scope, memory } = frame;
   const value = evaluate(frame, expression, path);
   if (expression.kind === "call" && scope.macroOf(expression.callee)) return memory.blur([value]);
   const temporary = memory.create(`${frame.chain} ${expression.first}`, {});
   path.moment = memory.write(path.moment, temporary, value);
   return temporary;
-}
-
-function returnsReference(scope: Scope, callee: Expression): boolean {
-  return scope.declarationsOf(callee).some(({ reference }) => reference);
 }
 
 /** Notes that a pointer to the place now exists. */
@@ -111,21 +119,27 @@ export function fieldStep(
   type: ValueType | undefined,
 ): FieldStep {
   const record = outer?.kind === "record" ? unqualified(outer.name) : "";
-  const holds = type?.kind === "array" ? "array" : isScalar(type) ? "scalar" : "other";
-  return { kind: "field", name, record, place: run.layouts.placeOf(record, name), holds };
+  return { kind: "field", name, record, place: run.layouts.placeOf(record, name), holds: holdingOf(type) };
+}
+
+function holdingOf(type: ValueType | undefined): FieldStep["holds"] {
+  if (isScalar(type)) return "scalar";
+  return type?.kind === "array" ? "array" : "other";
 }
 
 /** `pointer + sign * count`, for a pointer of that type. */
 export function offsetBy(frame: Frame, pointer: Value, type: ValueType | undefined, count: Value, sign: 1 | -1): Value {
   const number = numberOf(count);
-  const unit =
-    type?.kind === "pointer" || type?.kind === "array"
-      ? nameOfType(frame.scope, type.kind === "array" ? type.of : type.to)
-      : "";
+  const unit = unitOf(frame.scope, type);
   const variable = number === undefined ? `${sign}*(${count.key})` : "";
   // A key that grew at each step would cost ever more to compare.
   const short = variable.length > 80 ? frame.memory.blank().key : variable;
   return advance(pointer, { kind: "index", unit, offset: sign * (number ?? 0), variable: short });
+}
+
+function unitOf(scope: Scope, type: ValueType | undefined): string {
+  if (type?.kind === "array") return nameOfType(scope, type.of);
+  return type?.kind === "pointer" ? nameOfType(scope, type.to) : "";
 }
 
 /** The same for types of the same size; "" if it is not known. */

@@ -1,5 +1,7 @@
 /** Runs a function's statements over the paths that reach them. Code that is not understood is assumed to do anything. */
 
+import { isBraced } from "../constructs/braces.js";
+import { casesIn, defaultAmong } from "../constructs/labels.js";
 import type { FunctionBody } from "../syntax/function-body.js";
 import { headerOf } from "../syntax/locate.js";
 import type { Statement } from "../syntax/statements.js";
@@ -8,8 +10,8 @@ import type { Expression } from "../syntax/tree.js";
 import { type Sides, splitAll } from "./branches.js";
 import { evaluate } from "./expressions.js";
 import type { Frame } from "./frame.js";
-import { initialise, isBraced } from "./initialisers.js";
-import { mergeAll, Path, thin } from "./paths.js";
+import { initialise } from "./initialisers.js";
+import { forkAll, mergeAll, Path, thin } from "./paths.js";
 import { addressOf } from "./places.js";
 import { Summary } from "./summary.js";
 import type { Value } from "./values.js";
@@ -90,7 +92,7 @@ export class Flow {
   }
 
   private withJumpsTo(statement: Statement, paths: Path[]): Path[] {
-    if (statement.kind === "case") return [...paths, ...this.selected.map((path) => path.fork())];
+    if (statement.kind === "case") return [...paths, ...forkAll(this.selected)];
     if (statement.kind !== "label") return paths;
     const { tokens, root } = this.body;
     const { memory } = this.frame;
@@ -116,7 +118,7 @@ export class Flow {
       if (!body.tokens.crossesDirective(after, before)) return;
       const all = thin(frame.memory, [...paths, ...skipping], 1);
       const isLast = !body.tokens.crossesDirective(before, block.last);
-      [paths, skipping] = isLast ? [all, []] : [all.map((path) => path.fork(0.5)), all.map((path) => path.fork(0.5))];
+      [paths, skipping] = isLast ? [all, []] : [forkAll(all, 0.5), forkAll(all, 0.5)];
     };
     let previous = block.first;
     for (const statement of block.children) {
@@ -173,7 +175,7 @@ export class Flow {
       const { qualifiers, type, initial } = declaration;
       const isAutomatic = !qualifiers.some((word) => word === "static" || word === "extern" || word === "typedef");
       if (!isAutomatic || type.kind === "function") continue;
-      const address = this.frame.declare(declaration, isBraced(initial) ? "zero" : "blank");
+      const address = this.frame.declare(declaration, initial && isBraced(initial) ? "zero" : "blank");
       for (const path of paths) initialise(this.frame, declaration, address, path);
     }
     return declarations.length > 0;
@@ -196,9 +198,9 @@ export class Flow {
     if (test) return splitAll(this.frame, test, paths);
     const range = kind === "for" ? headerOf(tokens, first) : undefined;
     if (range && range[0] > range[1]) return [paths, []];
-    for (const path of paths)
-      this.forget(header < 0 ? first : header, header < 0 ? first : tokens.partner(header), path);
-    return [paths.map((path) => path.fork(0.5)), paths.map((path) => path.fork(0.5))];
+    const [from, to] = header < 0 ? [first, first] : [header, tokens.partner(header)];
+    for (const path of paths) this.forget(from, to, path);
+    return [forkAll(paths, 0.5), forkAll(paths, 0.5)];
   }
 
   /** The first pass runs as it is. All later ones are run as one, from the summary of what passes can do. */
@@ -254,33 +256,23 @@ export class Flow {
       else this.forget(statement.first, statement.children[0]!.first - 1, path);
     }
     const cases = casesIn(statement);
-    const hasDefault = cases.some(({ first }) => body.tokens.kind(first) === T.Default);
+    const hasDefault = defaultAmong(body.tokens, cases) !== undefined;
     const outer = { breaks: this.breaks, selected: this.selected };
-    this.selected = thin(frame.memory, paths, 1).map((path) => path.fork(1 / (cases.length + (hasDefault ? 0 : 1))));
-    this.breaks = hasDefault ? [] : this.selected.map((path) => path.fork());
+    this.selected = forkAll(thin(frame.memory, paths, 1), 1 / (cases.length + (hasDefault ? 0 : 1)));
+    this.breaks = hasDefault ? [] : forkAll(this.selected);
     // Before the first `case`, a macro may hide one.
     const isHidden = statement.children[0]!.children[0]?.kind !== "case";
-    const ending = this.run(statement.children[0]!, isHidden ? this.selected.map((path) => path.fork(0)) : []);
+    const ending = this.run(statement.children[0]!, isHidden ? forkAll(this.selected, 0) : []);
     const leaving = [...ending, ...this.breaks];
     Object.assign(this, outer);
     return leaving;
   }
 
   private runTry({ children: [tried, ...handlers] }: Statement, paths: Path[]): Path[] {
-    const thrown = paths.map((path) => path.fork(0.5));
-    const leaving = this.run(
-      tried!,
-      paths.map((path) => path.fork(0.5)),
-    );
+    const thrown = forkAll(paths, 0.5);
+    const leaving = this.run(tried!, forkAll(paths, 0.5));
     for (const path of thrown) this.forget(tried!.first, tried!.last, path);
-    for (const handler of handlers)
-      leaving.push(
-        ...this.run(
-          handler,
-          thrown.map((path) => path.fork(1 / handlers.length)),
-        ),
-      );
-    return leaving;
+    return [...leaving, ...handlers.flatMap((handler) => this.run(handler, forkAll(thrown, 1 / handlers.length)))];
   }
 
   private returned(statement: Statement, path: Path): Value {
@@ -300,8 +292,4 @@ export class Flow {
   private forget(first: number, last: number, path: Path): void {
     this.frame.forget({ tokens: this.body.tokens, first, last }, path);
   }
-}
-
-function casesIn({ children }: Statement): Statement[] {
-  return children.flatMap((child) => (child.kind === "case" ? [child] : child.kind === "switch" ? [] : casesIn(child)));
 }

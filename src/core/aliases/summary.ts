@@ -5,7 +5,7 @@
 
 import type { Effect, Memory, Moment } from "./memory.js";
 import { anywhereIn, choicesOf, numberOf, valueOf } from "./values.js";
-import type { Root, Step, StorageRoot, Value } from "./values.js";
+import type { Root, Step, Value } from "./values.js";
 
 const longestSteps = 6;
 
@@ -36,7 +36,7 @@ export class Summary {
     return grown;
   }
 
-  add(effect: Effect): void {
+  private add(effect: Effect): void {
     if (effect.kind === "clobber") return this.keep("clobber", effect);
     for (const address of choicesOf(effect.address)) {
       if (effect.kind === "escape") this.keep(`escape ${this.keyOf(address)}`, effect);
@@ -72,8 +72,12 @@ export class Summary {
   keyOf(value: Value): string {
     const { root } = value;
     if (root.kind === "number" || root.kind === "blank") return numberOf(value) === 0 ? "null" : "blank";
-    const name = this.isConstant(root) ? root.id : "site" in root ? `site ${siteId(root.site)}` : "unknown";
-    return name + this.widenSteps(root, value.steps, "*").key.slice(String(root.id).length);
+    return this.nameOf(root) + this.widenSteps(root, value.steps, "*").key.slice(String(root.id).length);
+  }
+
+  private nameOf(root: Root): string {
+    if (this.isConstant(root)) return String(root.id);
+    return "site" in root ? `site ${root.site[0]!.id}` : "unknown";
   }
 
   private widenSteps(root: Root, steps: readonly Step[], variable: string): Value {
@@ -95,8 +99,4 @@ export class Summary {
     this.effects.set(key, effect);
     this.grown = true;
   }
-}
-
-function siteId(site: StorageRoot[]): number {
-  return site[0]!.id;
 }

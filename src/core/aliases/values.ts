@@ -54,7 +54,7 @@ export interface FieldStep {
 }
 
 /** `offset + variable` elements of the type `unit`, which is "" when it is not known. */
-export interface IndexStep {
+interface IndexStep {
   kind: "index";
   unit: string;
   offset: number;
@@ -182,17 +182,23 @@ function overlapOfSteps(one: readonly Step[], other: readonly Step[]): Overlap {
       certain &&= overlap === "same";
       if (a?.kind === "index") i++;
       if (b?.kind === "index") j++;
-    } else if (!a || !b) return !certain ? "unsure" : a ? "within" : b ? "around" : "same";
+    } else if (!a || !b) return certain ? overlapOfRests(a, b) : "unsure";
     else if (a.record !== b.record) return "unsure";
     else if (a.name !== b.name) return a.place === "overlapping" && b.place === "overlapping" ? "unsure" : "apart";
     else [i, j] = [i + 1, j + 1];
   }
 }
 
+/** One of the two has no step left. */
+function overlapOfRests(one: Step | undefined, other: Step | undefined): Overlap {
+  if (one) return "within";
+  return other ? "around" : "same";
+}
+
 /** Where the other has no index, it means element 0. `either`: the same element or another, but no part of one. */
 function overlapOfElements(index: IndexStep, other: Step | undefined): "same" | "apart" | "either" | "unsure" {
   const { offset, variable } = other?.kind === "index" ? other : { offset: 0, variable: "" };
-  const unit = !other ? index.unit : other.kind === "index" ? other.unit : other.record;
+  const unit = other?.kind === "field" ? other.record : (other ?? index).unit;
   if (unit !== index.unit) return "unsure";
   if (variable === index.variable && offset === index.offset) return "same";
   if (unit === anyUnit || unit === "") return "unsure";

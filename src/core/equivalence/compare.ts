@@ -3,8 +3,8 @@
  * in lock step, then trial inputs with loops unrolled, and only then a solver.
  */
 
-import { faultOf, disagreement, objection, Pair, type Version } from "./pair.js";
-import type { Outcome } from "./execution/functions.js";
+import { type Outcome, outputsOf } from "./execution/functions.js";
+import { disagreement, faultOf, objection, Pair, type Version } from "./pair.js";
 import { and, any, not } from "./terms/logic.js";
 import { isFloatArithmetic, solve, type Solver } from "./terms/smt.js";
 import { isFloat, subtermsOf, type Term, Undecidable, unlessUndecidable } from "./terms/term.js";
@@ -64,7 +64,6 @@ class Decision {
 
   private unroll(): Comparison | undefined {
     const { pair, unrollings } = this;
-    const isBounded = ({ cut }: Outcome): boolean => cut !== pair.terms.false;
     for (const bound of bounds) {
       const outcomes = this.attempt(() => pair.run(bound));
       if (!outcomes) break;
@@ -76,18 +75,14 @@ class Decision {
       if (!outcomes.some(isBounded) || (!search.sawCut && bound >= 32)) break;
     }
     // An ordinary input makes a better counterexample, so NaN and its kin come last.
-    const hasFloats = subtermsOf(
-      unrollings[0]?.outcomes.flatMap(({ world, results }) => [world, ...results.map(({ term }) => term)]) ?? [],
-    ).some(({ sort }) => isFloat(sort));
+    const hasFloats = subtermsOf(unrollings[0]?.outcomes.flatMap(outputsOf) ?? []).some(({ sort }) => isFloat(sort));
     const witness = hasFloats ? (unrollings[1] ?? unrollings[0])?.search.atRandom(true) : undefined;
     return witness && this.different(witness);
   }
 
   private isImpossible(goal: Term, exactFloats: boolean): boolean {
-    return (
-      this.attempt(() => solve(this.solver, { goal, steps: solverSteps, exactFloats, wantsInputs: false }))
-        ?.possible === false
-    );
+    const question = { goal, steps: solverSteps, exactFloats, wantsInputs: false };
+    return this.attempt(() => solve(this.solver, question))?.possible === false;
   }
 
   private solveForInputs(unrolling: Unrolling): Witness | undefined {
@@ -120,7 +115,7 @@ class Decision {
     if (asked?.answer)
       return { verdict: "unknown", reason: "any difference rests on a function, a type or a value that is not known" };
     const { bound, outcomes } = asked ?? last;
-    if (outcomes.some(({ cut }) => cut !== cut.terms.false)) {
+    if (outcomes.some(isBounded)) {
       const finding = asked ? "they agree" : "no difference was found";
       return {
         verdict: "unknown",
@@ -142,4 +137,8 @@ class Decision {
     this.obstacle = result.message;
     return undefined;
   }
+}
+
+function isBounded({ cut }: Outcome): boolean {
+  return cut !== cut.terms.false;
 }

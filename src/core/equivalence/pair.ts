@@ -1,11 +1,11 @@
 /** Two versions of a function over the same inputs, and the terms that say where they disagree. */
 
 import type { FunctionExtent } from "../syntax/outline.js";
-import { type Outcome, outcomeOf } from "./execution/functions.js";
+import { crashesOf, type Outcome, outcomeOf, outputsOf } from "./execution/functions.js";
 import { Inputs } from "./execution/inputs.js";
 import type { Part } from "./execution/parts.js";
 import type { Program } from "./execution/program.js";
-import type { Discoveries, LoopSummary, Setup } from "./execution/run.js";
+import { Discoveries, type LoopSummary, type Setup } from "./execution/run.js";
 import { type ExactType, nameOf } from "./execution/values.js";
 import { equal } from "./terms/integers.js";
 import { and, any, casesOf, holds, not, or, xor } from "./terms/logic.js";
@@ -26,7 +26,7 @@ export type Purpose = "exact" | "review" | "witness";
 export class Pair {
   readonly terms: Terms;
   readonly inputs: Inputs;
-  private readonly discoveries: Discoveries = { inMemory: new Set(), unfollowed: new Set(), varying: new Map() };
+  private readonly discoveries = new Discoveries();
 
   constructor(
     readonly old: Version,
@@ -50,16 +50,18 @@ export class Pair {
 }
 
 function signatureOf({ parameters, results }: Outcome): string {
-  const spell = (type: ExactType): string => {
-    if (type.kind === "struct")
-      return `{${type
-        .fields()
-        .map((field) => spell(field.type))
-        .join()}}`;
-    if (type.kind === "pointer") return `${type.to.kind === "struct" ? "struct" : spell(type.to)}*`;
-    return nameOf(type);
-  };
-  return `${results.map(({ type }) => spell(type)).join()}(${parameters.map(spell).join()})`;
+  return `${spellAll(results)}(${parameters.map(spell).join()})`;
+}
+
+/** A struct goes by its fields, since it may have been renamed. */
+function spell(type: ExactType): string {
+  if (type.kind === "struct") return `{${spellAll(type.fields())}}`;
+  if (type.kind === "pointer") return `${type.to.kind === "struct" ? "struct" : spell(type.to)}*`;
+  return nameOf(type);
+}
+
+function spellAll(parts: { type: ExactType }[]): string {
+  return parts.map(({ type }) => spell(type)).join();
 }
 
 /** Where both versions end, but with other results or in other worlds. */
@@ -79,8 +81,8 @@ export function objection(old: Outcome, now: Outcome): Term {
   return any(disagreement(old, now), xor(old.ends, now.ends), faults, old.cut, now.cut, ...outOfStep(old, now));
 }
 
-export function faultOf({ faults, world }: Outcome): Term {
-  return any(world.terms.false, ...Array.from(faults, ([cause, guard]) => and(guard, cause)));
+export function faultOf(outcome: Outcome): Term {
+  return any(outcome.world.terms.false, ...crashesOf(outcome));
 }
 
 /** What would break the assumption that paired loops share their symbols. A variable that nothing reads is free. */
@@ -89,14 +91,7 @@ function outOfStep(old: Outcome, now: Outcome): Term[] {
   const keys = new Set([...old.loops.keys(), ...now.loops.keys()]);
   if (keys.size === 0) return [];
   const objections: Term[] = [];
-  const needed = new Set(
-    [old, now].flatMap(({ ends, world, results, faults }) => [
-      ends,
-      world,
-      ...results.map(({ term }) => term),
-      ...[...faults].flat(),
-    ]),
-  );
+  const needed = new Set([old, now].flatMap((each) => [each.ends, ...outputsOf(each), ...[...each.faults].flat()]));
   const loopsBySymbol = new Map<Term, [LoopSummary, LoopSummary]>();
   for (const key of keys) {
     const [one, other] = [old.loops.get(key), now.loops.get(key)];

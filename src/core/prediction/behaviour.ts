@@ -5,7 +5,7 @@
 
 import { type Outcome, outcomeOf } from "../equivalence/execution/functions.js";
 import { Inputs } from "../equivalence/execution/inputs.js";
-import type { Discoveries } from "../equivalence/execution/run.js";
+import { Discoveries } from "../equivalence/execution/run.js";
 import type { Version } from "../equivalence/pair.js";
 import { cellOf, regionSpacing } from "../equivalence/terms/memory.js";
 import {
@@ -30,7 +30,7 @@ export interface Observation {
 
 /** How the inputs of two versions are matched. Giving all inputs one value needs no matching. */
 export const matchings = ["name", "position", "alike"] as const;
-export type Matching = (typeof matchings)[number];
+type Matching = (typeof matchings)[number];
 
 export interface Behaviour {
   /** Undefined for a trial that could not be followed to its end. */
@@ -48,7 +48,7 @@ const trialSteps = 20_000;
 export function behaviourOf(version: Version, bound = 3): Behaviour {
   const terms = new Terms(true);
   const inputs = new Inputs(terms);
-  const discoveries: Discoveries = { inMemory: new Set(), unfollowed: new Set(), varying: new Map() };
+  const discoveries = new Discoveries();
   const setup = { ...version, terms, inputs, discoveries, bound, other: version.program, inReview: false };
   terms.allowSteps(runSteps);
   const outcome = unlessUndecidable(() => outcomeOf(setup));
@@ -69,14 +69,15 @@ export function behaviourOf(version: Version, bound = 3): Behaviour {
 
 function slicesOf({ results, world }: Outcome, inputs: Inputs): Behaviour["slices"] {
   const returned = results.map(({ term }) => term);
-  const all = subtermsOf([world, ...returned]).sort((a, b) => a.id - b.id);
+  const all = subtermsOf([world, ...returned]);
   const outputs = [...returned, ...all.flatMap((term) => (term.operator === "call" ? valuesIn(term) : []))];
   const needed = new Set(outputs);
   for (const term of needed) for (const argument of valuesIn(term)) needed.add(argument);
   const hashes = (terms: Iterable<Term>, isNamed: boolean): number[] => {
     const known = new Map<Term, number>();
     for (const term of all) {
-      const name = term.operator === "input" ? (isNamed ? inputs.labels.get(term) : "") : term.name;
+      const label = isNamed ? inputs.labels.get(term) : "";
+      const name = term.operator === "input" ? label : term.name;
       // The shape of a decision diagram depends on the order in which its atoms were met.
       const args = term.operator === "test" ? [] : valuesIn(term).map((argument) => known.get(argument)!);
       known.set(term, hashText(`${term.operator} ${name} ${[...new Set(args)].sort((a, b) => a - b).join()}`));

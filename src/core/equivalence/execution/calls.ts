@@ -1,18 +1,18 @@
 /** A call goes into the function if the file has it and it can be followed, and is otherwise an event in the world. */
 
+import { wordsIn } from "../../constructs/macros.js";
 import { isConstantName, lastNameOf, withoutHints } from "../../syntax/forms.js";
 import type { FunctionExtent } from "../../syntax/outline.js";
-import { type Call, type Declaration, type Expression, partsOf, textOf } from "../../syntax/tree.js";
-import { isInvalid } from "../terms/memory.js";
+import { type Call, type Declaration, type Member, partsOf, textOf } from "../../syntax/tree.js";
+import { type CallKind, isInvalid } from "../terms/memory.js";
 import { type Term, TooLarge, Undecidable } from "../terms/term.js";
-import { dereference, evaluate, locate, operandOf, test, valueAt } from "./expressions.js";
+import { evaluate, locate, objectOf, operandOf, test, valueAt } from "./expressions.js";
 import { runFunction, signatureOf } from "./functions.js";
 import { callLibrary, callStandardMethod, doubtReturn } from "./library.js";
 import { identityOf, thisPointer } from "./names.js";
 import { evaluateOpaque, mayJump, overwrite, withMacrosExpanded } from "./opaque.js";
 import { addressOf, convertChecked, type Place } from "./places.js";
-import { wordsIn } from "./program.js";
-import type { Run } from "./run.js";
+import type { Frame, Run } from "./run.js";
 import {
   boxed,
   convert,
@@ -27,16 +27,16 @@ import {
   type Value,
 } from "./values.js";
 
-/** In a review, a longer function that both versions have is not gone into. */
+type Use = Exclude<CallKind, "output">;
+
 const longestHelperTokens = 60;
 
-export function evaluateCall(run: Run, call: Call, kind: "effect" | "query"): Value | Place {
+export function evaluateCall(run: Run, call: Call, kind: Use): Value | Place {
   const { program, frame } = run;
   const { callee, args } = call;
   if (withoutHints(call) !== call) return truthValue(test(run, call));
-  if (callee.kind === "member") return callStandardMethod(run, callee, args) ?? callMember(run, call, kind);
-  if (callee.kind !== "name" || run.local(callee.name))
-    return callUnknown(run, call, kind, "(*)", [boxed(evaluate(run, callee))]);
+  if (callee.kind === "member") return callStandardMethod(run, callee, args) ?? callMember(run, call, callee, kind);
+  if (callee.kind !== "name" || run.local(callee.name)) return callPointer(run, call, kind);
 
   const { name } = callee;
   const definitions = frame.scope.definitionsOf(callee);
@@ -52,38 +52,34 @@ export function evaluateCall(run: Run, call: Call, kind: "effect" | "query"): Va
     definitions.some((each) => each.kind === "macro") || (definitions.length === 0 && isConstantName(name));
   if (isMacro) return callMacro(run, call, name, kind);
   const signatures = frame.scope.declarationsOf(callee).map(({ type }) => type);
-  if (signatures.some((type) => type.kind !== "function"))
-    return callUnknown(run, call, kind, "(*)", [boxed(evaluate(run, callee))]);
+  if (signatures.some((type) => type.kind !== "function")) return callPointer(run, call, kind);
   const self = frame.body.extent.owner === "" ? [] : [thisPointer(run).term];
   return callUnknown(run, call, kind, identityOf(run, name), self);
 }
 
-function helperOf({ program, frame, setup }: Run, { args }: Call, name: string): FunctionExtent | undefined {
-  const [helper, overload] = program.functionsNamed(name);
-  if (
-    !helper ||
-    overload ||
-    helper.generic ||
-    frame.scope.names.definitionsOf(name).some(({ kind }) => kind === "macro")
-  )
-    return undefined;
+function helperOf(run: Run, { args }: Call, name: string): FunctionExtent | undefined {
+  const { program, frame, setup } = run;
+  const [helper, overload] = program.file.functionsNamed(name);
+  if (!helper || overload || helper.generic || setup.discoveries.unfollowed.has(helper)) return undefined;
+  if (frame.scope.names.definitionsOf(name).some(({ kind }) => kind === "macro")) return undefined;
   const { tokens } = program.file;
   const close = tokens.partner(helper.parameters);
   const isPlain = program.file.bodyOf(helper).parameters.length === args.length && !tokens.is(close - 1, "...");
   if (!isPlain || (helper.owner !== "" && helper.owner !== frame.body.extent.owner)) return undefined;
-  if (setup.discoveries.unfollowed.has(helper)) return undefined;
-  const isShort = tokens.partner(helper.body) - helper.body <= longestHelperTokens;
-  const [theirs] = setup.other.functionsNamed(name);
-  return !setup.inReview || !theirs || (isShort && setup.other.textOf(theirs) === program.textOf(helper))
-    ? helper
-    : undefined;
+  return !setup.inReview || isFollowedInReview(run, helper) ? helper : undefined;
 }
 
-function callHelper(run: Run, call: Call, helper: FunctionExtent, kind: "effect" | "query"): Value {
+/** One that only this version has, or a short one that has not changed. */
+function isFollowedInReview({ program, setup: { other } }: Run, helper: FunctionExtent): boolean {
+  const [theirs] = other.file.functionsNamed(helper.name);
+  const isShort = program.file.tokens.partner(helper.body) - helper.body <= longestHelperTokens;
+  return !theirs || (isShort && other.textOf(theirs) === program.textOf(helper));
+}
+
+function callHelper(run: Run, call: Call, helper: FunctionExtent, kind: Use): Value {
   const { program, setup } = run;
   let depth = 0;
-  for (let frame: Run["frame"] | undefined = run.frame; frame; frame = frame.caller)
-    if (frame.body.extent === helper) depth++;
+  for (let frame: Frame | undefined = run.frame; frame; frame = frame.caller) if (frame.body.extent === helper) depth++;
   // By induction, a call of the compared function to itself does the same in both versions.
   if (depth > 0 && setup.bound === undefined)
     return callUnknown(run, call, kind, helper === setup.entry ? "#itself" : identityOf(run, helper.name), []);
@@ -106,16 +102,19 @@ function callHelper(run: Run, call: Call, helper: FunctionExtent, kind: "effect"
   }
 }
 
-function callMember(run: Run, call: Call, kind: "effect" | "query"): Value {
-  const callee = call.callee as Expression & { kind: "member" };
-  if (!run.program.isCpp) return callUnknown(run, call, kind, "(*)", [boxed(evaluate(run, callee))]);
-  const object = callee.operator === "." ? locate(run, callee.object) : dereference(run, callee.object);
+function callPointer(run: Run, call: Call, kind: Use): Value {
+  return callUnknown(run, call, kind, "(*)", [boxed(evaluate(run, call.callee))]);
+}
+
+function callMember(run: Run, call: Call, callee: Member, kind: Use): Value {
+  if (!run.program.isCpp) return callPointer(run, call, kind);
+  const object = objectOf(run, callee);
   for (const address of object.through ?? []) run.fault(isInvalid(address));
   return callUnknown(run, call, kind, callee.field, [addressOf(run, object)]);
 }
 
 /** Its arguments may be changed, or evaluated twice or not at all, and it may jump. */
-function callMacro(run: Run, call: Call, name: string, kind: "effect" | "query"): Value {
+function callMacro(run: Run, call: Call, name: string, kind: Use): Value {
   const words = withMacrosExpanded(run, name);
   const usesLocals = [...words].some((word) => run.local(word));
   const hasEffects = call.args.some((argument) =>
@@ -127,14 +126,7 @@ function callMacro(run: Run, call: Call, name: string, kind: "effect" | "query")
   return result;
 }
 
-function callUnknown(
-  run: Run,
-  call: Call,
-  kind: "effect" | "query",
-  name: string,
-  leading: Term[],
-  isMacro = false,
-): Value {
+function callUnknown(run: Run, call: Call, kind: Use, name: string, leading: Term[], isMacro = false): Value {
   const { program, frame, setup } = run;
   const signature = signatureOf(run, call);
   const changed: Place[] = [];

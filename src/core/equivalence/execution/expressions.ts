@@ -9,6 +9,7 @@ import {
   type Conditional,
   type Expression,
   keyOf,
+  type Member,
   type Sizeof,
   type Unary,
 } from "../../syntax/tree.js";
@@ -97,7 +98,7 @@ export function operandOf(run: Run, expression: Expression): Value | Place {
       return expression.prefix ? after : before;
     }
     case "member": {
-      const object = expression.operator === "." ? locate(run, expression.object) : dereference(run, expression.object);
+      const object = objectOf(run, expression);
       if (expression.operator.endsWith("*")) return evaluateOpaque(run, expression);
       return fieldPlace(object, program.fieldOf(object.type, expression.field, run.frame.scope));
     }
@@ -115,7 +116,12 @@ export function operandOf(run: Run, expression: Expression): Value | Place {
   }
 }
 
-export function dereference(run: Run, expression: Expression): Place {
+/** What stands before `.` or `->`. */
+export function objectOf(run: Run, { operator, object }: Member): Place {
+  return operator === "." ? locate(run, object) : dereference(run, object);
+}
+
+function dereference(run: Run, expression: Expression): Place {
   const operand = operandOf(run, expression);
   const { type } = operand;
   if (type.kind === "array" && !("term" in operand))

@@ -1,18 +1,17 @@
 /** Runs a function's body: for a call, or as the function that is compared. */
 
-import { parseDeclarations } from "../../syntax/declarations.js";
+import { labelsIn } from "../../constructs/labels.js";
 import type { FunctionExtent } from "../../syntax/outline.js";
-import type { Statement } from "../../syntax/statements.js";
 import { T } from "../../syntax/token-kinds.js";
 import type { Call, Declaration, Type } from "../../syntax/tree.js";
-import { any } from "../terms/logic.js";
+import { and, any } from "../terms/logic.js";
 import { objectAddress, splitAddress, storageOf, withoutObjects } from "../terms/memory.js";
 import { type Term, Undecidable } from "../terms/term.js";
 import { checkDirectives } from "./builds.js";
 import { evaluateOpaque } from "./opaque.js";
 import { executePart } from "./parts.js";
 import { assign, leavesOf, load, type Place, placeOf } from "./places.js";
-import { merge, Run, type Setup } from "./run.js";
+import { type Frame, merge, Run, type Setup } from "./run.js";
 import { execute } from "./statements.js";
 import {
   type ExactType,
@@ -62,21 +61,15 @@ function runEntry(run: Run): Outcome {
   });
   const args = parameters.map((type, at): Value => {
     const { name, reference } = scope.body!.parameters[at]!;
-    const leaves = leavesOf({ type, address: objectAddress(terms, "local", "", 0), path: "" });
-    const parts = leaves.map((leaf, part) =>
-      setup.inputs.parameter(
-        `${reference ? "&" : ""}${at} ${part}`,
-        reference ? `&${name}` : name + pathOf(leaf),
-        leaf.type,
-      ),
+    const parts = scalarsOf(run, type).map((leaf, part) =>
+      reference
+        ? setup.inputs.parameter(`&${at} ${part}`, `&${name}`, leaf.type)
+        : setup.inputs.parameter(`${at} ${part}`, name + pathOf(leaf), leaf.type),
     );
     return type.kind === "struct" ? { type, term: terms.integer(64, 0), parts } : { type, term: parts[0]! };
   });
   const { type, term, parts = [term] } = runFunction(run, setup.entry, args);
-  const leaves =
-    type.kind === "void" || setup.part
-      ? []
-      : leavesOf({ type, address: objectAddress(terms, "local", "", 0), path: "" });
+  const leaves = type.kind === "void" || setup.part ? [] : scalarsOf(run, type);
   const { guard, world } = merge(run.state, run.halted);
   return {
     ends: guard,
@@ -89,6 +82,20 @@ function runEntry(run: Run): Outcome {
     doubts: run.doubts,
     loops: run.loops,
   };
+}
+
+/** All that a caller can see of it. */
+export function outputsOf({ world, results }: Outcome): Term[] {
+  return [world, ...results.map(({ term }) => term)];
+}
+
+/** For each way to crash, the paths that do. */
+export function crashesOf({ faults }: Outcome): Term[] {
+  return Array.from(faults, ([cause, guard]) => and(guard, cause));
+}
+
+function scalarsOf({ terms }: Run, type: ExactType): Place[] {
+  return leavesOf({ type, address: objectAddress(terms, "local", "", 0), path: "" });
 }
 
 function pathOf({ address, path, type }: Place): string {
@@ -104,10 +111,10 @@ export function runFunction(run: Run, extent: FunctionExtent, args: Value[]): Va
   const body = scope.body!;
   const type = returnTypeOf(run, extent);
   const result = createVariable(run, declarationFor(extent), type);
-  const caller = run.frame as Run["frame"] | undefined;
+  const caller = run.frame as Frame | undefined;
   if (run.isLive) {
     if (!setup.inReview) checkDirectives(body);
-    const labelsAhead = new Set(labelsOf(body.root).map(({ first }) => body.tokens.word(first)));
+    const labelsAhead = new Set(labelsIn(body.root).map(({ first }) => body.tokens.word(first)));
     run.frame = { scope, body, caller, blocks: [], result, jumps: new Map(), labelsAhead };
     if (extent.name === "main") assign(run, placeOf(run, result), integerValue(terms, INT, 0));
     inBlock(run, () => {
@@ -128,10 +135,6 @@ export function runFunction(run: Run, extent: FunctionExtent, args: Value[]): Va
   return value;
 }
 
-function labelsOf(statement: Statement): Statement[] {
-  return statement.kind === "label" ? [statement] : statement.children.flatMap(labelsOf);
-}
-
 function receive(run: Run, declaration: Declaration, argument: Value, position: number): void {
   const { terms, program, frame, setup } = run;
   const type = program.typeOf(declaration, frame.scope);
@@ -145,19 +148,10 @@ function receive(run: Run, declaration: Declaration, argument: Value, position: 
 }
 
 function returnTypeOf({ program }: Run, extent: FunctionExtent): ExactType {
-  const { parser, tokens } = program.file;
-  let declared = returnTypes.get(extent);
-  if (!declared)
-    returnTypes.set(
-      extent,
-      (declared = parseDeclarations(parser, tokens, extent.first, tokens.partner(extent.parameters))),
-    );
-  const [declaration] = declared;
-  if (declaration?.type.kind !== "function") return extent.owner === extent.name ? VOID : UNTYPED;
-  return program.resolve(declaration.type.returns, program.scopes.of(extent));
+  const type = program.headOf(extent)?.type;
+  if (type?.kind !== "function") return extent.owner === extent.name ? VOID : UNTYPED;
+  return program.resolve(type.returns, program.scopes.of(extent));
 }
-
-const returnTypes = new WeakMap<FunctionExtent, Declaration[]>();
 
 /** Undefined where there are overloads, or no declaration. */
 export function signatureOf(

@@ -6,7 +6,8 @@ import { floatsEqual, isMathFunction, math, reinterpret } from "../terms/floats.
 import { isZero, less } from "../terms/integers.js";
 import { choose, given, not } from "../terms/logic.js";
 import { isInvalid } from "../terms/memory.js";
-import { dereference, evaluate, locate, test } from "./expressions.js";
+import { evaluate, objectOf, test } from "./expressions.js";
+import { signatureNamed } from "./functions.js";
 import { sizeType } from "./literals.js";
 import { operateOnOne } from "./operators.js";
 import { assign, convertChecked, fieldPlace, load, pointee } from "./places.js";
@@ -28,8 +29,8 @@ import {
   UNTYPED,
   type Value,
 } from "./values.js";
-import { signatureNamed } from "./functions.js";
 
+const exits = /^(?:abort|_?exit|_Exit|__builtin_unreachable)$/;
 const readsMemory = /^(?:strn?len|strn?(?:case)?cmp|memcmp|strr?chr|memchr|strstr|strc?spn|strpbrk)$/;
 const dependsOnArguments = /^(?:is(?:alpha|digit|alnum|space|xdigit|upper|lower|print|punct)|to(?:lower|upper))$/;
 
@@ -38,31 +39,10 @@ export function callLibrary(run: Run, name: string, args: Expression[]): Value |
   const { terms } = run;
   const values = (): Value[] => args.map((argument) => evaluate(run, argument));
   const [first] = args;
-  if (/^(?:abort|_?exit|_Exit|__builtin_unreachable)$/.test(name)) {
-    if (name.startsWith("__")) run.fault(terms.true);
-    run.call(
-      "effect",
-      name,
-      values().map((value) => convert(value, INT).term),
-    );
-    run.halt();
-    return noValue(terms);
-  }
+  if (exits.test(name)) return exit(run, name, args);
   if (!first) return undefined;
   if (isMathFunction(name) || isMathFunction(name.replace(/f$/, ""))) return callMath(run, name, values());
-  if (readsMemory.test(name) || dependsOnArguments.test(name)) {
-    const signature = signatureNamed(run, name);
-    const passed = values().map((value, at) => convert(value, signature.parameters[at] ?? value.type).term);
-    if (readsMemory.test(name))
-      for (const term of passed.filter((_, at) => signature.parameters[at]?.kind === "pointer"))
-        run.fault(isInvalid(term));
-    const term = terms.unknown(
-      sortOf(signature.returns),
-      name,
-      readsMemory.test(name) && !terms.callsAreTame ? [run.world, ...passed] : passed,
-    );
-    return { type: signature.returns, term: run.setup.inputs.typed(term, signature.returns) };
-  }
+  if (readsMemory.test(name) || dependsOnArguments.test(name)) return callPure(run, name, values());
   switch (name) {
     case "assert": {
       // With `NDEBUG` nothing happens, so a failure counts as undefined behaviour does.
@@ -99,6 +79,26 @@ export function callLibrary(run: Run, name: string, args: Expression[]): Value |
   }
 }
 
+function exit(run: Run, name: string, args: Expression[]): Value {
+  if (name === "__builtin_unreachable") run.fault(run.terms.true);
+  const status = args.map((argument) => convert(evaluate(run, argument), INT).term);
+  run.call("effect", name, status);
+  run.halt();
+  return noValue(run.terms);
+}
+
+/** Its result is not known, but is the same for the same arguments and memory. */
+function callPure(run: Run, name: string, values: Value[]): Value {
+  const { terms } = run;
+  const { parameters, returns } = signatureNamed(run, name);
+  const passed = values.map((value, at) => convert(value, parameters[at] ?? value.type).term);
+  const reads = readsMemory.test(name);
+  for (const [at, term] of passed.entries())
+    if (reads && parameters[at]?.kind === "pointer") run.fault(isInvalid(term));
+  const term = terms.unknown(sortOf(returns), name, reads && !terms.callsAreTame ? [run.world, ...passed] : passed);
+  return { type: returns, term: run.setup.inputs.typed(term, returns) };
+}
+
 function callMath(run: Run, name: string, values: Value[]): Value {
   const isOverloaded = run.program.isCpp && values.every(({ type }) => sortOf(type) === "float");
   const type = isOverloaded || !isMathFunction(name) ? FLOAT : DOUBLE;
@@ -109,14 +109,8 @@ function callMath(run: Run, name: string, values: Value[]): Value {
 function absolute(run: Run, name: string, argument: Value): Value {
   const { terms, program } = run;
   if (program.isCpp && argument.type.kind === "float") return callMath(run, "fabs", [argument]);
-  const bits =
-    name === "llabs"
-      ? 64
-      : name === "labs"
-        ? sizeType(run).bits
-        : program.isCpp && sortOf(argument.type) === 64
-          ? 64
-          : 32;
+  const isWide = name === "llabs" || (program.isCpp && sortOf(argument.type) === 64);
+  const bits = name === "labs" ? sizeType(run).bits : INT.bits * (isWide ? 2 : 1);
   const value = convertChecked(run, argument, integerType(bits, true));
   const isNegative = less(value.term, terms.integer(bits, 0), true);
   return { type: value.type, term: choose(isNegative, operateOnOne(run, "-", value).term, value.term) };
@@ -141,7 +135,7 @@ export function callStandardMethod(run: Run, callee: Member, args: Expression[])
   const type = callee.operator === "." ? outer : outer && frame.scope.pointee(outer);
   const isStandard = type?.kind === "record" && type.name.startsWith("std::");
   if (!isStandard && !setup.inReview) return undefined;
-  const object = callee.operator === "." ? locate(run, callee.object) : dereference(run, callee.object);
+  const object = objectOf(run, callee);
   const size = load(run, fieldPlace(object, { path: ".size()", type: isStandard ? sizeType(run) : UNTYPED }));
   return callee.field === "empty" ? truthValue(isZero(size.term), BOOL) : size;
 }

@@ -27,12 +27,8 @@ import {
 
 export function valueOfLiteral(run: Run, literal: Literal): Value {
   const { kind, text } = literal;
-  const value =
-    kind === "number"
-      ? numberValue(run, text)
-      : kind === "char"
-        ? characterValue(run, text)
-        : stringValue(run, literal);
+  if (kind === "string") return stringValue(run, literal);
+  const value = kind === "number" ? numberValue(run, text) : characterValue(run, text);
   return value ?? { type: UNTYPED, term: run.terms.unknown(64, text) };
 }
 
@@ -43,13 +39,19 @@ function numberValue(run: Run, text: string): Value | undefined {
     const type = suffix ? FLOAT : DOUBLE;
     return digits ? { type, term: run.terms.float(sortOf(type), Number(digits)) } : undefined;
   }
-  // The first type that holds it. Only a decimal without `u` never becomes unsigned.
-  const suffix = /[ulz]*$/i.exec(text)![0].toLowerCase();
-  const least = suffix.includes("ll") ? 64 : /[lz]/.test(suffix) ? longBits(run) : 32;
-  const signs = suffix.includes("u") ? [false] : /^[1-9]/.test(text) ? [true] : [true, false];
-  const types = [least, 64].flatMap((bits) => signs.map((signed) => integerType(bits, signed)));
-  const type = types.find(({ bits, signed }) => value <= rangeOf(bits, signed)[1]);
+  const type = typesFor(run, text).find(({ bits, signed }) => value <= rangeOf(bits, signed)[1]);
   return type && integerValue(run.terms, type, value);
+}
+
+/** An integer literal has the first of these that holds it. */
+function typesFor(run: Run, text: string): IntegerType[] {
+  const suffix = /[ulz]*$/i.exec(text)![0].toLowerCase();
+  let least = suffix.includes("ll") ? 64 : 32;
+  if (least === 32 && /[lz]/.test(suffix)) least = longBits(run);
+  const types = [least, 64].flatMap((bits) => [integerType(bits, true), integerType(bits, false)]);
+  if (suffix.includes("u")) return types.filter(({ signed }) => !signed);
+  const isDecimal = /^[1-9]/.test(text);
+  return isDecimal ? types.filter(({ signed }) => signed) : types;
 }
 
 function characterValue(run: Run, text: string): Value | undefined {
@@ -93,6 +95,7 @@ const floatConstants: Record<string, [ExactType, number]> = {
 };
 
 const limitBits: Record<string, number> = {
+  CHAR: 8,
   SCHAR: 8,
   SHRT: 16,
   INT: 32,
@@ -113,7 +116,7 @@ export function standardValue(run: Run, name: string): Value | undefined {
     return { type, term: terms.float(sortOf(type), value) };
   }
   const [, unsigned, stem = "", end] = /^(U?)([A-Z\d]+)_(MIN|MAX)$/.exec(name) ?? [];
-  const bits = /^(?:LONG|S?SIZE)$/.test(stem) ? longBits(run) : stem === "CHAR" ? 8 : limitBits[stem];
+  const bits = /^(?:LONG|S?SIZE)$/.test(stem) ? longBits(run) : limitBits[stem];
   if (!bits) return undefined;
   const signed = stem === "CHAR" ? charType(run).signed : !unsigned && stem !== "SIZE";
   const type = promoted(integerType(bits, signed)) as IntegerType;

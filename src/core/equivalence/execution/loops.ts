@@ -4,8 +4,8 @@
  */
 
 import { digest } from "../../hash.js";
+import { headerOf } from "../../syntax/locate.js";
 import type { Statement } from "../../syntax/statements.js";
-import { T } from "../../syntax/token-kinds.js";
 import type { Declaration, Expression } from "../../syntax/tree.js";
 import { given, not } from "../terms/logic.js";
 import type { Term } from "../terms/term.js";
@@ -52,18 +52,17 @@ function enter(run: Run, loop: Statement): { goesOn: () => Term; step?: Expressi
   const { tokens } = body;
   if (loop.kind === "while" || loop.kind === "do") return { goesOn: () => headerTest(run, loop) };
   const close = loop.header < 0 ? loop.first : tokens.partner(loop.header);
-  const one = loop.kind === "for" ? tokens.find(T.Semicolon, loop.header + 1, close) : -1;
-  const two = one < 0 ? -1 : tokens.find(T.Semicolon, one + 1, close);
+  const tested = loop.kind === "for" ? headerOf(tokens, loop.first) : undefined;
   const declarations = body.declarationsOf(loop);
-  if (two < 0) return { goesOn: () => nextOfRange(run, loop.first, close, declarations) };
+  if (!tested) return { goesOn: () => nextOfRange(run, loop.first, close, declarations) };
 
   const part = (first: number, last: number): Expression | undefined =>
     first > last ? undefined : body.parseOrOpaque(first, last);
-  const start = declarations.length > 0 ? undefined : part(loop.header + 1, one - 1);
-  const condition = part(one + 1, two - 1);
+  const start = declarations.length > 0 ? undefined : part(loop.header + 1, tested[0] - 2);
+  const condition = part(...tested);
   for (const declaration of declarations) declare(run, declaration);
   if (start) perform(run, start);
-  return { goesOn: () => (condition ? test(run, condition) : run.terms.true), step: part(two + 1, close - 1) };
+  return { goesOn: () => (condition ? test(run, condition) : run.terms.true), step: part(tested[1] + 2, close - 1) };
 }
 
 /** A range-based `for`, or a macro with a body. */
@@ -106,8 +105,7 @@ function summarise(run: Run, loop: Statement, iterate: () => void): void {
   const starts = slots.map((slot) => {
     const first = valueOf(slot);
     if (!varying.has(slot === "world" ? slot : slot.declaration)) return { slot, first, symbol: undefined };
-    // A variable that was renamed is paired by its place in the order.
-    let name = slot === "world" ? "*" : setup.other.mentions(slot.declaration.name) ? slot.declaration.name : "?";
+    let name = slot === "world" ? "*" : pairingName(run, slot);
     while (names.has(name)) name += "'";
     names.add(name);
     const symbol = terms.unknown(first.sort, `loop ${key} ${name}`);
@@ -131,6 +129,11 @@ function summarise(run: Run, loop: Statement, iterate: () => void): void {
     }
   }
   run.split(terms.true);
+}
+
+/** A variable that was renamed is paired by its place in the order. */
+function pairingName({ setup }: Run, { declaration: { name } }: Variable): string {
+  return setup.other.mentions(name) ? name : "?";
 }
 
 /** Loops are paired in order: each that the other version has unchanged with its like, and the rest with each other. */

@@ -3,7 +3,7 @@
 import type { Definition } from "../../meaning/definitions.js";
 import { isConstantName, unqualified } from "../../syntax/forms.js";
 import { type Declaration, keyOf, type Name } from "../../syntax/tree.js";
-import { objectAddress } from "../terms/memory.js";
+import { objectAddress, type Storage } from "../terms/memory.js";
 import { evaluate } from "./expressions.js";
 import { standardValue } from "./literals.js";
 import { evaluateOpaque } from "./opaque.js";
@@ -13,52 +13,59 @@ import { boundOf, convert, type ExactType, INT, pointerTo, sortOf, UNTYPED, type
 import { constantVariable } from "./variables.js";
 
 export function resolveName(run: Run, expression: Name): Value | Place {
-  const { terms, program, frame, setup } = run;
+  const { terms, program, frame } = run;
   const { name } = expression;
   const local = run.local(name);
   if (local) return placeOf(run, local);
   if (name === "this" && program.isCpp) return thisPointer(run);
   const definitions = frame.scope.definitionsOf(expression);
   const isStandard = !program.defines(name) || /^(?:NULL|TRUE|FALSE|true|false)$/.test(name);
-  const standard = isStandard ? standardValue(run, name) : undefined;
-  if (standard) return standard;
+  const known = (isStandard ? standardValue(run, name) : undefined) ?? enumeratorValue(run, definitions);
+  if (known) return known;
+  if (definitions[0]?.kind === "macro" && definitions.some(mayDoWork)) return evaluateOpaque(run, expression);
 
-  const [first] = definitions;
-  if (first?.kind === "enumerator" && first.value && definitions.length === 1) {
-    const { value } = first;
-    const number = run.outsideFunctions(() => evaluate(run, value));
-    if (number.type.kind === "integer")
-      return number.type.bits > 32 ? number : convert(number, number.type.signed ? INT : number.type);
-  }
-  // It may hide a call, a jump or a local.
-  if (
-    first?.kind === "macro" &&
-    definitions.some((each) => each.kind === "macro" && /[a-z]\w*\s*\(|[=;]|\+\+|--/.test(each.text))
-  )
-    return evaluateOpaque(run, expression);
   const declaration = soleDeclaration(run, definitions);
   if (!declaration && (isConstantName(name) || definitions.some(({ kind }) => kind !== "declaration")))
     return { type: UNTYPED, term: terms.unknown(64, identityOf(run, name)) };
-
   const type = declaration ? program.typeOf(declaration, frame.scope) : UNTYPED;
-  if (type.kind === "function")
-    return { type, address: objectAddress(terms, "hidden", identityOf(run, name), 0), path: "" };
-  const { owner } = frame.body.extent;
+  if (type.kind === "function") return objectPlace(run, "hidden", identityOf(run, name), type);
+
+  const [first] = definitions;
   const isMember =
     first?.kind === "declaration"
       ? first.owner !== "" && !declaration?.qualifiers.includes("static")
       : !name.includes("::");
-  if (isMember && owner !== "")
+  if (isMember && frame.body.extent.owner !== "")
     return fieldPlace(pointee(thisPointer(run), UNTYPED), { path: `.${unqualified(name)}`, type });
   if (declaration && isFixed(declaration)) return constant(run, name, declaration, type);
+  return global(run, name, type, declaration !== undefined);
+}
+
+function enumeratorValue(run: Run, [only, other]: Definition[]): Value | undefined {
+  const written = only?.kind === "enumerator" && !other ? only.value : undefined;
+  const value = written && run.outsideFunctions(() => evaluate(run, written));
+  if (value?.type.kind !== "integer") return undefined;
+  return value.type.bits > 32 ? value : convert(value, value.type.signed ? INT : value.type);
+}
+
+/** A macro that may hide a call, a jump or a local. */
+function mayDoWork(definition: Definition): boolean {
+  return definition.kind === "macro" && /[a-z]\w*\s*\(|[=;]|\+\+|--/.test(definition.text);
+}
+
+function global(run: Run, name: string, type: ExactType, isDeclared: boolean): Place {
+  const { program, setup } = run;
   const [start, otherStart] = [program, setup.other]
     .map((each) => each.definitionOf(name)?.initial)
     .map((value) => value && keyOf(value));
-  if (!setup.inReview && start !== otherStart)
-    return { type, address: objectAddress(terms, "hidden", `${name} = ${start}`, boundOf(type)), path: "" };
+  if (!setup.inReview && start !== otherStart) return objectPlace(run, "hidden", `${name} = ${start}`, type);
   // A name that one version lacks was renamed, so it is no input of both.
-  const isShared = (declaration ?? setup.inReview) && setup.other.mentions(unqualified(name));
-  return { type, address: objectAddress(terms, isShared ? "global" : "hidden", name, boundOf(type)), path: "" };
+  const isShared = (isDeclared || setup.inReview) && setup.other.mentions(unqualified(name));
+  return objectPlace(run, isShared ? "global" : "hidden", name, type);
+}
+
+function objectPlace({ terms }: Run, storage: Storage, name: string, type: ExactType): Place {
+  return { type, address: objectAddress(terms, storage, name, boundOf(type)), path: "" };
 }
 
 export function thisPointer({ frame, setup }: Run): Value {
@@ -72,7 +79,7 @@ export function identityOf({ program, setup }: Run, name: string): string {
 }
 
 /** One of the declarations, if they agree on the type. */
-export function soleDeclaration({ program, frame }: Run, definitions: Definition[]): Declaration | undefined {
+function soleDeclaration({ program, frame }: Run, definitions: Definition[]): Declaration | undefined {
   const declarations = definitions.flatMap((each) => (each.kind === "declaration" ? each.declaration : []));
   const shapes = new Set(declarations.map((each) => shapeOf(program.typeOf(each, frame.scope))));
   if (declarations.length < definitions.length || shapes.size !== 1) return undefined;
@@ -80,8 +87,9 @@ export function soleDeclaration({ program, frame }: Run, definitions: Definition
 }
 
 function shapeOf(type: ExactType): string {
-  const inner = type.kind === "pointer" ? type.to : type.kind === "array" ? type.of : undefined;
-  return `${type.kind} ${sortOf(type)} ${"signed" in type && type.signed} ${inner && shapeOf(inner)}`;
+  if (type.kind === "pointer") return `${shapeOf(type.to)}*`;
+  if (type.kind === "array") return `${shapeOf(type.of)}[]`;
+  return `${type.kind} ${sortOf(type)} ${"signed" in type && type.signed}`;
 }
 
 function isFixed({ qualifiers, type }: Declaration): boolean {
@@ -96,6 +104,5 @@ function isFixed({ qualifiers, type }: Declaration): boolean {
 function constant(run: Run, name: string, known: Declaration, type: ExactType): Place {
   const declaration = run.program.definitionOf(name) ?? (type.kind === "array" ? undefined : known);
   const variable = declaration?.initial && constantVariable(run, declaration);
-  if (variable) return placeOf(run, variable);
-  return { type, address: objectAddress(run.terms, "hidden", identityOf(run, name), boundOf(type)), path: "" };
+  return variable ? placeOf(run, variable) : objectPlace(run, "hidden", identityOf(run, name), type);
 }

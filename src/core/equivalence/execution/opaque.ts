@@ -3,12 +3,12 @@
  * text, which may read and change the locals that it names. So it equals only the same text in the same state.
  */
 
+import { wordsBehind } from "../../constructs/macros.js";
 import { T } from "../../syntax/token-kinds.js";
 import type { Tokens } from "../../syntax/tokens.js";
 import { holds } from "../terms/logic.js";
 import { isConstant, type Term } from "../terms/term.js";
 import { addressOf, assign, load, type Place, placeOf } from "./places.js";
-import { wordsIn } from "./program.js";
 import type { Run } from "./run.js";
 import { isAggregate, UNTYPED, type Value } from "./values.js";
 
@@ -56,16 +56,6 @@ function isGoneTo({ frame: { body } }: Run, label: string): boolean {
   return body.mentionsOf(label).some((token) => body.tokens.kind(token - 1) === T.Goto);
 }
 
-const mostWords = 300;
-
-export function withMacrosExpanded({ frame }: Run, text: string): Set<string> {
-  const words = new Set(wordsIn(text));
-  for (const word of words) {
-    if (words.size > mostWords || frame.blocks.some((block) => block.has(word))) continue;
-    for (const definition of frame.scope.names.definitionsOf(word)) {
-      if (definition.kind !== "macro") continue;
-      for (const inner of wordsIn(definition.text)) if (!definition.parameters?.includes(inner)) words.add(inner);
-    }
-  }
-  return words;
+export function withMacrosExpanded(run: Run, text: string): Set<string> {
+  return wordsBehind(run.frame.scope.names, text, (word) => run.local(word) !== undefined);
 }

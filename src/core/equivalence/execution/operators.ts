@@ -1,7 +1,7 @@
 /** C's arithmetic and comparisons. Signed overflow wraps, and is noted as a doubt. */
 
 import { calculateFloat, floatIsLess, floatsEqual, negateFloat } from "../terms/floats.js";
-import { calculate, equal, isZero, less, overflows, rangeOf, resize } from "../terms/integers.js";
+import { calculate, equal, isZero, less, overflowing, overflows, rangeOf, resize } from "../terms/integers.js";
 import { and, choose, not, or } from "../terms/logic.js";
 import { addressesEqual, splitAddress } from "../terms/memory.js";
 import { type FloatOperator, type IntegerOperator, isConstant, type Term } from "../terms/term.js";
@@ -28,7 +28,6 @@ import {
 
 const onFloats: Record<string, FloatOperator> = { "+": "fadd", "-": "fsub", "*": "fmul", "/": "fdiv" };
 const onBits: Record<string, IntegerOperator> = { "&": "and", "|": "or", "^": "xor" };
-const mayOverflow: Record<string, "add" | "sub" | "mul"> = { "+": "add", "-": "sub", "*": "mul" };
 
 export function operate(run: Run, operator: string, left: Value, right: Value): Value {
   const test = compare(operator, left, right);
@@ -73,9 +72,9 @@ function operateOnIntegers(run: Run, operator: string, left: Value, right: Value
   const { bits, signed } = type;
   const [a, b] = [convert(left, type).term, convert(right, type).term];
   if (onBits[operator]) return { type, term: calculate(onBits[operator], a, b) };
-  if (mayOverflow[operator]) {
-    if (signed) run.doubt(overflows(mayOverflow[operator], a, b));
-    return { type, term: calculate(mayOverflow[operator], a, b) };
+  if (overflowing[operator]) {
+    if (signed) run.doubt(overflows(overflowing[operator], a, b));
+    return { type, term: calculate(overflowing[operator], a, b) };
   }
   if (operator === "/" || operator === "%") {
     run.fault(isZero(b));
@@ -86,7 +85,8 @@ function operateOnIntegers(run: Run, operator: string, left: Value, right: Value
   if (!isShift) return { type: UNTYPED, term: untyped(operator, left, right) };
 
   const isInRange = less(boxed(right), terms.integer(64, bits), false);
-  const shifted = calculate(operator === "<<" ? "shl" : signed ? "ashr" : "lshr", a, b);
+  const rightwards = signed ? "ashr" : "lshr";
+  const shifted = calculate(operator === "<<" ? "shl" : rightwards, a, b);
   run.doubt(not(isInRange));
   // `1 << 31` is everywhere, and every compiler takes it.
   if (operator === "<<" && signed && !(a.value === 1n && isConstant(b)))

@@ -3,6 +3,7 @@
  * notice goes into the world: the locals around the part, those that it leaves behind, and the way that it is left.
  */
 
+import { casesIn, labelsIn } from "../../constructs/labels.js";
 import type { Statement } from "../../syntax/statements.js";
 import type { Expression } from "../../syntax/tree.js";
 import { objectAddress } from "../terms/memory.js";
@@ -25,11 +26,13 @@ export function executePart(run: Run, part: Part): void {
   if (!Array.isArray(part)) return leave(run, "tested", truthValue(test(run, part)).term);
   if (part.some(canBeJumpedInto)) throw new Undecidable("it has a label");
 
-  const exits = new Map<unknown, string>();
-  exits
-    .set(run.frame.result, "return")
-    .set((run.frame.breaksTo = {}), "break")
-    .set((run.frame.continuesTo = {}), "continue");
+  Object.assign(run.frame, { breaksTo: {}, continuesTo: {} });
+  const { result, breaksTo, continuesTo } = run.frame;
+  const exits = new Map([
+    [result, "return"],
+    [breaksTo, "break"],
+    [continuesTo, "continue"],
+  ]);
   inBlock(run, () => {
     for (const statement of part) executeInBlock(run, statement);
     const end = part[0]!.parent?.kind === "block" ? part[0]!.parent.last : last;
@@ -43,17 +46,14 @@ export function executePart(run: Run, part: Part): void {
   leave(run, "end");
   for (const target of Array.from(run.frame.jumps.keys())) {
     run.land(target);
-    const { term, parts = [term] } = load(run, placeOf(run, run.frame.result));
-    leave(run, exits.get(target) ?? `goto ${target as string}`, ...(target === run.frame.result ? parts : []));
+    const { term, parts = [term] } = load(run, placeOf(run, result));
+    leave(run, exits.get(target) ?? `goto ${target as string}`, ...(target === result ? parts : []));
   }
 }
 
-function canBeJumpedInto({ kind, children }: Statement): boolean {
-  return kind === "label" || kind === "case" || children.some(kind === "switch" ? hasLabel : canBeJumpedInto);
-}
-
-function hasLabel({ kind, children }: Statement): boolean {
-  return kind === "label" || children.some(hasLabel);
+function canBeJumpedInto(statement: Statement): boolean {
+  const { kind } = statement;
+  return kind === "case" || labelsIn(statement).length > 0 || (kind !== "switch" && casesIn(statement).length > 0);
 }
 
 function leave(run: Run, way: string, ...values: Term[]): void {

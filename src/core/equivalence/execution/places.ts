@@ -69,7 +69,7 @@ export function addressOf(run: Run, place: Place): Term {
   return addressWithin(place);
 }
 
-export function moveToMemory(run: Run, { declaration }: Variable): void {
+function moveToMemory(run: Run, { declaration }: Variable): void {
   const { inMemory } = run.setup.discoveries;
   run.stale ||= !inMemory.has(declaration);
   inMemory.add(declaration);

@@ -1,5 +1,7 @@
 /** One version of a file, as a run needs it: its functions, and what `meaning` says of its names, for one target. */
 
+import { wordsIn } from "../../constructs/macros.js";
+import { Records } from "../../constructs/records.js";
 import { digest } from "../../hash.js";
 import type { Knowledge } from "../../knowledge/knowledge.js";
 import type { Scope } from "../../meaning/scope.js";
@@ -7,7 +9,6 @@ import { Scopes } from "../../meaning/scopes.js";
 import type { ValueType } from "../../meaning/types.js";
 import type { SourceFile } from "../../source/source-file.js";
 import { parseDeclarations } from "../../syntax/declarations.js";
-import { bodyOfType } from "../../syntax/declarators.js";
 import { unqualified } from "../../syntax/forms.js";
 import type { DeclarationExtent, FunctionExtent } from "../../syntax/outline.js";
 import { T } from "../../syntax/token-kinds.js";
@@ -21,10 +22,12 @@ export class Program {
   dependsOnTarget = false;
   private readonly anyTarget: Scope;
   private readonly types = new Map<Type, ExactType>();
+  private readonly heads = new Map<FunctionExtent, Declaration | undefined>();
   private readonly structs = new Map<string, Field[]>();
   private readonly fingerprints = new Map<string, string>();
   private readonly mentioned = new Map<string, boolean>();
-  private index: Map<string, (DeclarationExtent | FunctionExtent)[]> | undefined;
+  private records: Records | undefined;
+  private index: Map<string, DeclarationExtent[]> | undefined;
 
   constructor(
     readonly file: SourceFile,
@@ -41,18 +44,23 @@ export class Program {
     return this.file.tokens.language === "cpp";
   }
 
-  functionsNamed(name: string): FunctionExtent[] {
-    return this.extentsOf(name).filter((extent) => "body" in extent);
-  }
-
   textOf({ first, body }: FunctionExtent): string {
     const { tokens } = this.file;
     return tokens.canonical(first, tokens.partner(body));
   }
 
+  /** The function as its definition declares it. */
+  headOf(extent: FunctionExtent): Declaration | undefined {
+    if (!this.heads.has(extent)) {
+      const last = this.file.tokens.partner(extent.parameters);
+      this.heads.set(extent, this.declarationsIn({ first: extent.first, last })[0]);
+    }
+    return this.heads.get(extent);
+  }
+
   /** Whether a function of that name holds these tokens. */
   hasText(name: string, text: string): boolean {
-    return this.functionsNamed(name).some((extent) => this.textOf(extent).includes(text));
+    return this.file.functionsNamed(name).some((extent) => this.textOf(extent).includes(text));
   }
 
   mentions(name: string): boolean {
@@ -68,13 +76,13 @@ export class Program {
   defines(name: string): boolean {
     const definitions = this.anyTarget.names.definitionsOf(name);
     const hasValue = definitions.some((each) => each.kind !== "declaration" || each.declaration.initial);
-    return hasValue || [this, ...this.headers].some((program) => program.functionsNamed(name).length > 0);
+    return hasValue || [this, ...this.headers].some(({ file }) => file.functionsNamed(name).length > 0);
   }
 
   /** With its whole initial value, which `meaning` leaves out. */
   definitionOf(name: string): Declaration | undefined {
     const declarations = this.extentsOf(name).flatMap((extent) =>
-      "body" in extent || extent.owner !== undefined ? [] : this.declarationsIn(extent),
+      extent.owner === undefined ? this.declarationsIn(extent) : [],
     );
     const definitions = declarations.filter((each) => each.name === name && each.initial);
     return definitions.length === 1 ? definitions[0] : undefined;
@@ -128,13 +136,10 @@ export class Program {
   }
 
   private textsOf(word: string): string[] {
-    const texts = [this, ...this.headers].flatMap((program) =>
-      program
-        .extentsOf(word)
-        .map((extent) =>
-          "body" in extent ? program.textOf(extent) : program.file.tokens.canonical(extent.first, extent.last),
-        ),
-    );
+    const texts = [this, ...this.headers].flatMap((program) => [
+      ...program.file.functionsNamed(word).map((extent) => program.textOf(extent)),
+      ...program.extentsOf(word).map(({ first, last }) => program.file.tokens.canonical(first, last)),
+    ]);
     for (const definition of this.anyTarget.names.definitionsOf(word)) {
       if (definition.kind === "macro") texts.push(`${definition.parameters?.join()} ${definition.text}`);
       else if (definition.kind === "enumerator") texts.push(definition.value?.tokens.text ?? "");
@@ -195,9 +200,10 @@ export class Program {
   private fieldsOf(owner: string): Field[] {
     let fields = this.structs.get(owner);
     if (!fields) {
+      const records = (this.records ??= new Records(this.file.tokens));
       fields = this.membersOf(owner).flatMap((extent) =>
         this.declarationsIn(extent).map((declaration) => ({
-          path: `.${declaration.name}${this.isInUnion(extent.first) ? "|" : ""}`,
+          path: `.${declaration.name}${records.isInUnion(extent.first) ? "|" : ""}`,
           type: declaration.reference ? UNTYPED : this.typeOf(declaration, this.scopes.of(undefined)),
         })),
       );
@@ -206,44 +212,26 @@ export class Program {
     return fields;
   }
 
-  private isInUnion(token: number): boolean {
-    const { tokens } = this.file;
-    for (let before = token - 1; before >= 0; before--) {
-      const kind = tokens.kind(before);
-      if (kind === T.CloseBrace) before = Math.min(before, tokens.partner(before));
-      else if (kind === T.Record && tokens.is(before, "union")) {
-        const body = bodyOfType(tokens, before, token);
-        if (body >= 0 && tokens.partner(body) > token) return true;
-      }
-    }
-    return false;
-  }
-
   private membersOf(owner: string): DeclarationExtent[] {
-    return this.extentsOf(owner).filter((extent) => "names" in extent && extent.owner === owner) as DeclarationExtent[];
+    return this.extentsOf(owner).filter((extent) => extent.owner === owner);
   }
 
-  private declarationsIn({ first, last }: DeclarationExtent): Declaration[] {
+  private declarationsIn({ first, last }: { first: number; last: number }): Declaration[] {
     return parseDeclarations(this.file.parser, this.file.tokens, first, last);
   }
 
-  /** The functions and declarations of that name, and the members of the struct of that name. */
-  private extentsOf(name: string): (DeclarationExtent | FunctionExtent)[] {
+  /** The declarations of that name, and the members of the struct of that name. */
+  private extentsOf(name: string): DeclarationExtent[] {
     if (!this.index) {
       const { outline, tokens } = this.file;
-      const index = (this.index = new Map());
-      const add = (key: string, extent: unknown): unknown => index.get(key)?.push(extent) ?? index.set(key, [extent]);
-      for (const extent of outline.functions) add(extent.name, extent);
-      for (const extent of outline.declarations)
-        for (const key of extent.owner === undefined ? extent.names.map((token) => tokens.word(token)) : [extent.owner])
-          add(key, extent);
+      this.index = new Map();
+      for (const extent of outline.declarations) {
+        const keys = extent.owner === undefined ? extent.names.map((token) => tokens.word(token)) : [extent.owner];
+        for (const key of keys) if (!this.index.get(key)?.push(extent)) this.index.set(key, [extent]);
+      }
     }
     return this.index.get(name) ?? [];
   }
-}
-
-export function wordsIn(text: string): string[] {
-  return text.replace(/"(?:\\.|[^"\\])*"/g, "").match(/\b[A-Za-z_]\w*/g) ?? [];
 }
 
 function isPlainField({ type, reference, initial, qualifiers }: Declaration): boolean {

@@ -55,11 +55,11 @@ export interface LoopSummary {
 }
 
 /** What one pass finds out that it should have known from its start. */
-export interface Discoveries {
-  inMemory: Set<Declaration>;
+export class Discoveries {
+  readonly inMemory = new Set<Declaration>();
   /** Functions that turned out to be beyond following. */
-  unfollowed: Set<FunctionExtent>;
-  varying: Map<Statement, Set<Declaration | "world">>;
+  readonly unfollowed = new Set<FunctionExtent>();
+  readonly varying = new Map<Statement, Set<Declaration | "world">>();
 }
 
 export interface Setup {

@@ -1,5 +1,6 @@
 /** Runs statements. A jump goes forward only: its state waits until the run comes to its target. */
 
+import { casesIn, defaultAmong } from "../../constructs/labels.js";
 import type { Statement } from "../../syntax/statements.js";
 import { T } from "../../syntax/token-kinds.js";
 import { holds } from "../terms/logic.js";
@@ -74,13 +75,9 @@ function isAwaited({ frame }: Run): boolean {
 
 export function executeInBlock(run: Run, statement: Statement): void {
   const compiled = isCompiled(run, statement);
-  if (compiled)
-    run.branch(
-      compiled,
-      () => execute(run, statement),
-      () => {},
-    );
-  else execute(run, statement);
+  const work = (): void => execute(run, statement);
+  if (compiled) run.branch(compiled, work, () => {});
+  else work();
 }
 
 function executeSimple(run: Run, statement: Statement): void {
@@ -134,40 +131,26 @@ function valueOf(run: Run, statement: Statement): Value {
 function executeSwitch(run: Run, statement: Statement): void {
   const { frame } = run;
   const { breaksTo } = frame;
-  if (run.isLive) {
-    if (frame.body.declarationsOf(statement).length > 0) throw new Undecidable("a `switch` declares a variable");
-    const value = valueOf(run, statement);
-    const type = promoted(value.type);
-    const cases = casesOf(statement.children[0]!);
-    const fallback = cases.find(({ first }) => frame.body.tokens.kind(first) === T.Default);
-    for (const label of cases.filter((each) => each !== fallback)) {
-      const constant = valueOf(run, label);
-      run.jump(
-        label,
-        isTrue(
-          operate(
-            run,
-            "==",
-            value,
-            type.kind === "integer" && constant.type.kind === "integer" ? convert(constant, type) : constant,
-          ),
-        ),
-      );
-    }
-    run.jump(fallback ?? statement);
-  }
+  if (run.isLive) jumpToCases(run, statement);
   frame.breaksTo = statement;
   execute(run, statement.children[0]!);
   frame.breaksTo = breaksTo;
   run.land(statement);
 }
 
-function casesOf(statement: Statement): Statement[] {
-  return statement.kind === "case"
-    ? [statement]
-    : statement.kind === "switch"
-      ? []
-      : statement.children.flatMap(casesOf);
+function jumpToCases(run: Run, statement: Statement): void {
+  const { body } = run.frame;
+  if (body.declarationsOf(statement).length > 0) throw new Undecidable("a `switch` declares a variable");
+  const value = valueOf(run, statement);
+  const type = promoted(value.type);
+  const cases = casesIn(statement);
+  const fallback = defaultAmong(body.tokens, cases);
+  for (const label of cases.filter((each) => each !== fallback)) {
+    const written = valueOf(run, label);
+    const constant = type.kind === "integer" && written.type.kind === "integer" ? convert(written, type) : written;
+    run.jump(label, isTrue(operate(run, "==", value, constant)));
+  }
+  run.jump(fallback ?? statement);
 }
 
 /** Where the body throws is not known, so a handler is run as if in its place. */

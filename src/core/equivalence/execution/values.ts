@@ -55,7 +55,8 @@ export function pointerTo(to: ExactType): ExactType {
 }
 
 export function sortOf(type: ExactType): Sort {
-  return type.kind === "integer" ? type.bits : type.kind === "float" ? type.sort : 64;
+  if (type.kind === "integer") return type.bits;
+  return type.kind === "float" ? type.sort : 64;
 }
 
 export function isAggregate({ kind }: ExactType): boolean {
@@ -68,7 +69,8 @@ export function isArithmetic({ kind }: ExactType): boolean {
 
 export function nameOf(type: ExactType): string {
   if (type.kind === "integer") return `${type.signed ? "int" : "uint"}${type.bits}`;
-  return type.kind === "float" ? type.sort : "name" in type ? type.name : type.kind;
+  if (type.kind === "float") return type.sort;
+  return "name" in type ? type.name : type.kind;
 }
 
 /** Layouts are not known. Any stride tells a struct's elements apart, and `sizeof` does not give this one away. */
@@ -77,8 +79,9 @@ const nominalStride = 1024;
 export function strideOf(type: ExactType): number {
   if (type.kind === "array") return (type.length ?? nominalStride) * strideOf(type.of);
   if (type.kind === "struct" || type.kind === "untyped") return nominalStride;
-  const sort = sortOf(type);
-  return type.kind === "void" ? 1 : typeof sort === "number" ? Math.ceil(sort / 8) : sort === "float" ? 4 : 8;
+  if (type.kind === "integer") return Math.ceil(type.bits / 8);
+  if (type.kind === "void") return 1;
+  return sortOf(type) === "float" ? 4 : 8;
 }
 
 /** The size that an index is checked against, or 0. An array of one or no elements may be a struct's flexible end. */
@@ -112,7 +115,8 @@ export function commonType(one: ExactType, other: ExactType): ExactType {
   const [a, b] = [promoted(one), promoted(other)];
   if (a.kind !== "integer" || b.kind !== "integer")
     return [a, b].some((type) => sortOf(type) === "double") ? DOUBLE : FLOAT;
-  return a.bits === b.bits ? integerType(a.bits, a.signed && b.signed) : a.bits > b.bits ? a : b;
+  if (a.bits === b.bits) return integerType(a.bits, a.signed && b.signed);
+  return a.bits > b.bits ? a : b;
 }
 
 export function convert(value: Value, type: ExactType): Value {

@@ -1,7 +1,6 @@
 /** Brings variables into being: locals, parameters, constants and temporaries, with their initial values. */
 
-import { splitAtCommas } from "../../syntax/ambiguities.js";
-import { T } from "../../syntax/token-kinds.js";
+import { isBraced, type Item, itemsIn } from "../../constructs/braces.js";
 import { type Declaration, type Expression, keyOf } from "../../syntax/tree.js";
 import { objectAddress, storageOf, withoutObjects } from "../terms/memory.js";
 import { subtermsOf, Undecidable } from "../terms/term.js";
@@ -131,21 +130,8 @@ function initialise(run: Run, place: Place, initial: Expression, isWhole = false
   items.forEach(({ value }, at) => initialise(run, targets[at]!, value));
 }
 
-interface Item {
-  /** Of `.field = value`. */
-  field: string | undefined;
-  value: Expression;
-}
-
-/** What braces hold. */
-function itemsOf({ program }: Run, initial: Expression): Item[] | undefined {
-  const { tokens, first, last } = initial;
-  if (tokens.kind(first) !== T.OpenBrace || tokens.partner(first) !== last) return undefined;
-  return splitAtCommas(tokens, first + 1, last - 1).map(([from, to]) => {
-    const isNamed = tokens.is(from, ".") && tokens.kind(from + 2) === T.Assign;
-    const value = program.file.parser.parseOrOpaque(tokens, isNamed ? from + 3 : from, to);
-    return { field: isNamed ? tokens.word(from + 1) : undefined, value };
-  });
+function itemsOf({ program }: Run, initial: Expression | undefined): Item[] | undefined {
+  return initial && isBraced(initial) ? itemsIn(program.file.parser, initial) : undefined;
 }
 
 /** Undefined where braces are left out, or an index is given. */
@@ -154,15 +140,15 @@ function targetsOf(run: Run, place: Place, items: Item[]): Place[] | undefined {
   const fields = type.kind === "struct" ? type.fields() : [];
   const targets: Place[] = [];
   let position = 0;
-  for (const { field, value } of items) {
+  for (const { value, isDesignated, field } of items) {
+    if (isDesignated && !field) return undefined;
     if (field) position = fields.findIndex(({ path }) => path === `.${field}`);
     const target =
       type.kind === "array"
         ? elementPlace({ ...place, type }, run.terms.integer(64, position))
         : fields[position] && fieldPlace(place, fields[position]!);
-    const isBraced = value.tokens.kind(value.first) === T.OpenBrace;
-    if (!target || position < 0 || isBraced !== isAggregate(target.type) || (value.kind === "opaque" && !isBraced))
-      return undefined;
+    if (!target || position < 0) return undefined;
+    if (isAggregate(target.type) ? !isBraced(value) : value.kind === "opaque") return undefined;
     targets.push(target);
     position++;
   }
@@ -173,13 +159,12 @@ function typeWithLength(run: Run, declaration: Declaration): ExactType {
   const type = run.program.typeOf(declaration, run.frame.scope);
   if (type.kind !== "array" || type.length !== undefined || declaration.type.kind !== "array") return type;
   const { size } = declaration.type;
-  const items = declaration.initial && itemsOf(run, declaration.initial);
-  const count = size
-    ? evaluate(run, size).term.value
-    : items?.some(({ value }) => value.tokens.kind(value.first) === T.OpenBracket)
-      ? undefined
-      : items?.length;
+  const count = size ? evaluate(run, size).term.value : countOf(itemsOf(run, declaration.initial));
   return { ...type, length: count ? Number(count) : undefined };
+}
+
+function countOf(items: Item[] | undefined): number | undefined {
+  return items?.some(({ isDesignated }) => isDesignated) ? undefined : items?.length;
 }
 
 function isAuto(type: ExactType): boolean {

@@ -8,7 +8,7 @@ import { isTrue } from "../execution/values.js";
 import { isConstant, type Term } from "../terms/term.js";
 import { asCondition } from "../trials/display.js";
 import type { Trial } from "../trials/trial.js";
-import { type Both, both, type Region } from "./regions.js";
+import { type Both, both, isPaired, type Region } from "./regions.js";
 import { entering, type Event, isValue, type Trace } from "./trace.js";
 
 export interface Parting {
@@ -23,6 +23,12 @@ export interface Parting {
 }
 
 type Operand = Event & { kind: "operand" };
+type Test = Event & { kind: "test" };
+
+interface Mark {
+  mark: string;
+  end: number;
+}
 
 const mostOperands = 6;
 
@@ -34,56 +40,22 @@ export function partingIn(
   mayEndAlike: boolean,
 ): Parting | undefined {
   const happened = both((at) => traces[at].events.filter(({ guard }) => trial.apply(guard) === guard.terms.true));
-  const isPaired = region[0].conditions.length === region[1].conditions.length;
-  const markOf = (event: Event, at: 0 | 1): string | undefined => {
-    if (event.kind === "step") return event.text === entering || isShared(event.text, traces) ? event.text : undefined;
-    if (event.kind !== "test" || !isPaired) return undefined;
-    const position = region[at].conditions.indexOf(event.condition);
-    return region.every(({ conditions }) => isValue(conditions[position]!))
-      ? `#${position} ${trial.apply(isTrue(event.value)).id}`
-      : undefined;
-  };
-  const marks = both((at) =>
-    happened[at].flatMap((event, index) => {
-      const mark = markOf(event, at);
-      return mark === undefined ? [] : { mark, index };
-    }),
-  );
+  const marks = both((at) => marksIn(trial, happened[at], traces, region, at));
+  const [done, doneNow] = marks.map((own) => own.map(({ mark }) => mark).sort());
+  if (done!.join("\n") === doneNow!.join("\n") && !mayEndAlike) return undefined;
   let agreed = 0;
   while (marks[0][agreed] && marks[0][agreed]!.mark === marks[1][agreed]?.mark) agreed++;
-  const [done, doneNow] = marks.map((each) =>
-    each
-      .map(({ mark }) => mark)
-      .sort()
-      .join("\n"),
-  );
-  if (done === doneNow && !mayEndAlike) return undefined;
 
-  // A condition that is itself the mark has been tested, but a step has not been taken.
-  const endOf = (at: 0 | 1): number | undefined => {
-    const index = marks[at][agreed]?.index;
-    return index !== undefined && happened[at][index]!.kind === "test" ? index + 1 : index;
-  };
-  const before = both((at) => happened[at].slice(0, endOf(at)));
+  const before = both((at) => happened[at].slice(0, marks[at][agreed]?.end));
   const [old, now] = both((at) => latestOperands(before[at]));
   // An operand with two values was changed before the condition, which may only be keeping up with that.
   for (const [text, { value }] of now)
     if (old.has(text) && !isSame(trial, old.get(text)!.value.term, value.term)) return undefined;
   const tests = both((at) => before[at].filter((event) => event.kind === "test"));
-  const truthOf = (at: 0 | 1, position: number): Term | undefined => {
-    const last = tests[at].findLast(({ condition }) => condition === region[at].conditions[position]);
-    return last && trial.apply(isTrue(last.value));
-  };
-  const turned = region[1].conditions.find((_, at) => isPaired && truthOf(1, at) && truthOf(0, at) !== truthOf(1, at));
-  const condition = turned ?? tests[1].at(-1)?.condition;
+  const condition = turnedCondition(trial, tests, region) ?? tests[1].at(-1)?.condition;
   if (!condition || condition.kind === "assert") return undefined;
-  if (
-    [old, now].some((own, at) =>
-      [...own.values()].some(({ expression }) => isMissing(expression, traces[at]!.scope, traces[1 - at]!.scope)),
-    )
-  )
-    return undefined;
-  if (isRenumbered([old, now], traces)) return undefined;
+  if (usesMissing([old, now], traces) || isRenumbered([old, now], traces)) return undefined;
+
   const calls = both((at) => happened[at].filter((event) => event.kind === "call"));
   const areShared = calls.flat().every(({ step }) => isShared(step, traces));
   return {
@@ -92,6 +64,28 @@ export function partingIn(
     truths: tests.flat().map(({ value }) => isTrue(value)),
     calls: areShared ? both((at) => calls[at].map(({ made }) => made)) : undefined,
   };
+}
+
+/** The events that the other version can have too. If they part at one, those up to its `end` have happened. */
+function marksIn(trial: Trial, events: Event[], traces: Both<Trace>, region: Region, at: 0 | 1): Mark[] {
+  return events.flatMap((event, index) => {
+    if (event.kind === "step")
+      return event.text === entering || isShared(event.text, traces) ? { mark: event.text, end: index } : [];
+    if (event.kind !== "test" || !isPaired(region)) return [];
+    const position = region[at].conditions.indexOf(event.condition);
+    if (!region.every(({ conditions }) => isValue(conditions[position]!))) return [];
+    return { mark: `#${position} ${trial.apply(isTrue(event.value)).id}`, end: index + 1 };
+  });
+}
+
+/** The first new condition that went another way than the one whose place it took. */
+function turnedCondition(trial: Trial, tests: Both<Test[]>, region: Region): Condition | undefined {
+  if (!isPaired(region)) return undefined;
+  const truthOf = (at: 0 | 1, position: number): Term | undefined => {
+    const last = tests[at].findLast(({ condition }) => condition === region[at].conditions[position]);
+    return last && trial.apply(isTrue(last.value));
+  };
+  return region[1].conditions.find((_, at) => truthOf(1, at) && truthOf(0, at) !== truthOf(1, at));
 }
 
 /** A statement that only one version's region holds was added there or removed, even if both have its like further on. */
@@ -116,6 +110,12 @@ function isNamedConstant({ expression }: Operand): boolean {
   return expression.kind === "sizeof" || (expression.kind === "name" && isConstantName(unqualified(expression.name)));
 }
 
+function usesMissing(operands: Both<Map<string, Operand>>, traces: Both<Trace>): boolean {
+  return operands.some((own, at) =>
+    [...own.values()].some(({ expression }) => isMissing(expression, traces[at]!.scope, traces[1 - at]!.scope)),
+  );
+}
+
 /** Whether it uses a field or a global that the other version does not have, so that it is no input of both. */
 function isMissing(operand: Expression, own: Scope, other: Scope): boolean {
   return partsOf(operand).some((part) => {
@@ -123,10 +123,8 @@ function isMissing(operand: Expression, own: Scope, other: Scope): boolean {
     const [definition] = own.definitionsOf(part);
     if (definition?.kind !== "declaration") return false;
     const name = part.kind === "name" ? part.name : part.field;
-    return (
-      (definition.owner === "" ? other.names.definitionsOf(name) : other.names.membersOf(definition.owner, name))
-        .length === 0
-    );
+    const { owner } = definition;
+    return (owner === "" ? other.names.definitionsOf(name) : other.names.membersOf(owner, name)).length === 0;
   });
 }
 
@@ -162,9 +160,8 @@ function latestOperands(events: Event[]): Map<string, Operand> {
 
 /** `(n = read())` and `n--` are `n`. */
 function nameOf(expression: Expression): string {
-  return textOf(
-    expression.kind === "assignment" ? expression.left : expression.kind === "update" ? expression.operand : expression,
-  );
+  if (expression.kind === "assignment") return textOf(expression.left);
+  return textOf(expression.kind === "update" ? expression.operand : expression);
 }
 
 function describe(trial: Trial, operands: Operand[]): string {
@@ -175,7 +172,8 @@ function describe(trial: Trial, operands: Operand[]): string {
     if (isNamedConstant(operand) || !isConstant(term)) return [];
     const name = nameOf(expression);
     const constant = constants.find((each) => trial.apply(each.value.term).value === term.value);
-    const form = !operand.isTested ? "value" : expression.kind === "call" ? "bare" : "truth";
+    const asTest = expression.kind === "call" ? "bare" : "truth";
+    const form = operand.isTested ? asTest : "value";
     return constant && form === "value" && value.type.kind !== "pointer"
       ? `${name} == ${nameOf(constant.expression)}`
       : asCondition(name, term, value.type, trial, form);

@@ -1,9 +1,9 @@
 /** Tries to prove that a function, or a part of one, does in both versions the same. */
 
-import type { Outcome } from "../execution/functions.js";
+import type { FunctionExtent } from "../../syntax/outline.js";
+import { type Outcome, outputsOf } from "../execution/functions.js";
 import type { Part } from "../execution/parts.js";
 import type { Program } from "../execution/program.js";
-import type { FunctionExtent } from "../../syntax/outline.js";
 import { objection, Pair } from "../pair.js";
 import { solve, type Solver } from "../terms/smt.js";
 import { subtermsOf, type Term, TooLarge, Undecidable } from "../terms/term.js";
@@ -90,8 +90,8 @@ function isWorthSolving({ pair, outcomes, goal }: Attempt): boolean {
   return true;
 }
 
-function touchedBy({ world, results }: Outcome): string {
-  const all = subtermsOf([world, ...results.map(({ term }) => term)]);
+function touchedBy(outcome: Outcome): string {
+  const all = subtermsOf(outputsOf(outcome));
   const names = all.flatMap(({ operator, name }) => (/^(?:call|store|read|object)$/.test(operator) ? name : []));
   return [...new Set(names)].sort().join("\n");
 }

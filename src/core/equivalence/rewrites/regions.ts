@@ -50,6 +50,11 @@ export function both<Item>(make: (at: 0 | 1) => Item): Both<Item> {
   return [make(0), make(1)];
 }
 
+/** Each condition took the place of one other. */
+export function isPaired([old, now]: Region): boolean {
+  return old.conditions.length === now.conditions.length;
+}
+
 /** From the first statement that holds one of the conditions to the last. */
 export function holdersOf({ statements, conditions }: Side): Statement[] {
   const holdsOne = ({ first, last }: Statement): boolean =>

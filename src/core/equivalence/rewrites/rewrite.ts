@@ -2,13 +2,13 @@
 
 import type { Place } from "../../finding.js";
 
-export type Behaviour =
+export type RewriteVerdict =
   | { verdict: "same" }
   /** `when` is a condition, or empty; `old` and `new` are what each version then does, such as "returns 3". */
   | { verdict: "differs"; when: string; old: string; new: string }
   | { verdict: "unknown" };
 
-export type Rewrite = Place & Behaviour & { condition: string; was: string[] };
+export type Rewrite = Place & RewriteVerdict & { condition: string; was: string[] };
 
 const promise = /\bno[- ](?:functional|behaviou?r(?:al)?|logic(?:al)?)[- ]changes?\b|[[(]NFCI?[\])]|\bNFCI?\.?$/i;
 const refactoring =

@@ -1,5 +1,6 @@
 /** Says of each condition that a change rewrites whether it still does the same, by the cheapest means that will. */
 
+import { wordsIn } from "../../constructs/macros.js";
 import { linesOf, type Revision } from "../../judging/selection.js";
 import { Key } from "../../knowledge/keys.js";
 import type { Knowledge } from "../../knowledge/knowledge.js";
@@ -9,7 +10,7 @@ import type { SourceFile } from "../../source/source-file.js";
 import type { Condition } from "../../syntax/locate.js";
 import type { FunctionExtent } from "../../syntax/outline.js";
 import type { Expression } from "../../syntax/tree.js";
-import { Program, wordsIn } from "../execution/program.js";
+import { Program } from "../execution/program.js";
 import { targetsOf } from "../targets.js";
 import type { Solver } from "../terms/smt.js";
 import { Budget } from "./budget.js";
@@ -20,11 +21,12 @@ import {
   differsOnlyInConditions,
   hasMoved,
   holdersOf,
+  isPaired,
   type Region,
   type RewrittenFunction,
   rewrittenFunctions,
 } from "./regions.js";
-import type { Behaviour, Rewrite } from "./rewrite.js";
+import type { Rewrite, RewriteVerdict } from "./rewrite.js";
 import { WitnessSearch } from "./witness.js";
 
 export interface RewrittenFile {
@@ -81,14 +83,14 @@ export function compareRewrites(rewritten: RewrittenFile[], means: Means): Map<C
   const open = new Set(unproved.filter((task) => !task.isSameInContext));
   if (means.isIncomplete()) return undefined;
   for (const task of tasks) {
-    const behaviours = open.has(task) ? task.decide(means.solver) : undefined;
+    const verdicts = open.has(task) ? task.decide(means.solver) : undefined;
     const { file, region } = task;
     region[1].conditions.forEach((condition, at) => {
-      const olds = task.isPaired ? [region[0].conditions[at]!] : region[0].conditions;
+      const olds = isPaired(region) ? [region[0].conditions[at]!] : region[0].conditions;
       const was = olds.map(({ tokens, first, last }) => tokens.spell(first, last));
       const place = { path: file.path, line: linesOf(file, condition)[0] };
       const text = condition.tokens.spell(condition.first, condition.last);
-      rewrites.set(condition, { ...place, condition: text, was, ...(behaviours?.[at] ?? { verdict: "same" }) });
+      rewrites.set(condition, { ...place, condition: text, was, ...(verdicts?.[at] ?? { verdict: "same" }) });
     });
   }
   return means.isIncomplete() ? undefined : rewrites;
@@ -99,8 +101,6 @@ const mostNames = 400;
 /** The comparison of one region. */
 class Task {
   readonly file: SourceFile;
-  /** Each condition took the place of one other. */
-  readonly isPaired: boolean;
   /** Of the statements that hold the conditions, of the region, and of the function. Any one of them will do. */
   private readonly proofs: Proof[];
   /** Of each condition against the one whose place it took. */
@@ -114,11 +114,10 @@ class Task {
     private readonly budget: Budget,
   ) {
     this.file = programs[0]![1].file;
-    this.isPaired = region[0].conditions.length === region[1].conditions.length;
     const [inner, outer] = [both((at) => holdersOf(region[at])), both((at) => region[at].statements)];
     const parts = inner.every(({ length }, at) => length === outer[at]!.length) ? [outer] : [inner, outer];
     this.proofs = [...parts.map((part) => new Proof(programs, within.extents, budget, part)), whole];
-    this.alone = region[1].conditions.map((_, at) => (this.isPaired ? this.proofOfCondition(at) : undefined));
+    this.alone = region[1].conditions.map((_, at) => (isPaired(region) ? this.proofOfCondition(at) : undefined));
   }
 
   get isSameInItself(): boolean {
@@ -146,7 +145,7 @@ class Task {
   }
 
   /** For each new condition. */
-  decide(solver: Solver): Behaviour[] {
+  decide(solver: Solver): RewriteVerdict[] {
     const { programs, within, region, budget, proofs, alone } = this;
     const { conditions } = region[1];
     const versions = both((at) => ({ program: programs[0]![at], entry: within.extents[at] }));
@@ -158,7 +157,7 @@ class Task {
     const isOpen = search.found.size === 0 && !areAlike;
     if (isOpen && proofs.some((proof) => proof.holds(solver))) return conditions.map(() => ({ verdict: "same" }));
     if (isOpen) search.bySolver(solver);
-    return conditions.map((condition, at): Behaviour => {
+    return conditions.map((condition, at): RewriteVerdict => {
       const witness = search.found.get(condition);
       if (witness) return { verdict: "differs", when: witness.when, old: witness.old, new: witness.new };
       return alone[at]?.holds(solver) ? { verdict: "same" } : { verdict: "unknown" };

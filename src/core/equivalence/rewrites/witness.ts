@@ -5,7 +5,7 @@
  */
 
 import type { Condition } from "../../syntax/locate.js";
-import type { Outcome } from "../execution/functions.js";
+import { crashesOf, type Outcome } from "../execution/functions.js";
 import { isTrue } from "../execution/values.js";
 import { Pair, unequal, type Version } from "../pair.js";
 import { and, not, or, xor } from "../terms/logic.js";
@@ -17,11 +17,11 @@ import type { Trial } from "../trials/trial.js";
 import type { Budget } from "./budget.js";
 import { consequenceIn } from "./consequence.js";
 import { type Parting, partingIn } from "./parting.js";
-import { type Both, both, type Region } from "./regions.js";
+import { type Both, both, isPaired, type Region } from "./regions.js";
 import { isUnknown, sourcesOf } from "./sources.js";
 import { entering, isValue, leaving, Trace } from "./trace.js";
 
-export interface Witness extends Pick<Parting, "condition" | "when"> {
+interface RewriteWitness extends Pick<Parting, "condition" | "when"> {
   /** What each version then does. */
   old: string;
   new: string;
@@ -34,7 +34,7 @@ const solverSteps = 300_000;
 const arithmetic = /^(?:f?add|f?sub|f?mul|[suf]div|[su]rem|and|or|xor|shl|[la]shr)$/;
 
 export class WitnessSearch {
-  readonly found = new Map<Condition, Witness>();
+  readonly found = new Map<Condition, RewriteWitness>();
   private readonly pair: Pair;
   private readonly traces: Both<Trace>;
   private outcomes!: Both<Outcome>;
@@ -107,7 +107,7 @@ export class WitnessSearch {
       const guards = both((at) => traces[at].guardsOf(text));
       return [xor(ever(guards[0]), ever(guards[1])), ...apart(...guards)];
     });
-    if (region[0].conditions.length === region[1].conditions.length) {
+    if (isPaired(region)) {
       region[1].conditions.forEach((condition, position) => {
         if (!isValue(condition)) return;
         const holds = both((at) => traces[at].truthsOf(region[at].conditions[position]!));
@@ -152,13 +152,7 @@ export class WitnessSearch {
   }
 
   private soundness(): Term[] {
-    return this.outcomes
-      .flatMap(({ cut, doubts, faults }) => [
-        cut,
-        ...doubts,
-        ...Array.from(faults, ([cause, guard]) => and(guard, cause)),
-      ])
-      .map(not);
+    return this.outcomes.flatMap((outcome) => [outcome.cut, ...outcome.doubts, ...crashesOf(outcome)]).map(not);
   }
 
   private follow(path: Term[], seed: number, start?: ReadonlyMap<Term, Term>): boolean {
@@ -176,7 +170,7 @@ export class WitnessSearch {
     return witness !== undefined;
   }
 
-  private witnessIn(trial: Trial): (Witness & { trial: Trial }) | undefined {
+  private witnessIn(trial: Trial): (RewriteWitness & { trial: Trial }) | undefined {
     this.hasMetPath = true;
     const parting = partingIn(trial, this.traces, this.region, this.isSoleCause);
     if (!parting || !this.isFair(subtermsOf(parting.truths))) return undefined;

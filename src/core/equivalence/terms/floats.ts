@@ -36,14 +36,18 @@ export function math(name: string, args: readonly Term[]): Term {
   return terms.make("math", sort, args, name);
 }
 
+const arithmetic: Record<FloatOperator, (a: number, b: number) => number> = {
+  fadd: (a, b) => a + b,
+  fsub: (a, b) => a - b,
+  fmul: (a, b) => a * b,
+  fdiv: (a, b) => a / b,
+};
+
 export function calculateFloat(operator: FloatOperator, one: Term, other: Term): Term {
   const [left, right] = operator === "fadd" || operator === "fmul" ? inOrder(one, other) : [one, other];
   const { terms, sort } = left;
   const [a, b] = [floatValue(left), floatValue(right)];
-  if (a !== undefined && b !== undefined) {
-    const result = operator === "fadd" ? a + b : operator === "fsub" ? a - b : operator === "fmul" ? a * b : a / b;
-    return terms.float(sort, result);
-  }
+  if (a !== undefined && b !== undefined) return terms.float(sort, arithmetic[operator](a, b));
   if (b === 1 && (operator === "fmul" || operator === "fdiv")) return left;
   if (operator === "fadd" && left === right) return calculateFloat("fmul", left, terms.float(sort, 2));
   // Dividing by a power of two is exact.

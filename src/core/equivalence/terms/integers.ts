@@ -3,6 +3,11 @@
 import { distribute, holds, isChoiceOfConstants, mapCases, not } from "./logic.js";
 import { inOrder, type IntegerOperator, isConstant, signedValue, type Term, unsignedValue } from "./term.js";
 
+export type Overflowing = "add" | "sub" | "mul";
+
+/** By C's spelling. */
+export const overflowing: Record<string, Overflowing> = { "+": "add", "-": "sub", "*": "mul" };
+
 const commutative = new Set<IntegerOperator>(["add", "mul", "and", "or", "xor"]);
 
 export function calculate(operator: IntegerOperator, one: Term, other: Term): Term {
@@ -36,14 +41,13 @@ function fold(operator: IntegerOperator, left: Term, right: Term): bigint {
   const count = b < 256n ? b : 256n;
   switch (operator) {
     case "add":
-      return a + b;
     case "sub":
-      return a - b;
     case "mul":
-      return a * b;
+      return exactly(operator, a, b);
     case "sdiv":
     case "udiv":
-      return b === 0n ? (a < 0n ? 1n : -1n) : a / b;
+      if (b !== 0n) return a / b;
+      return a < 0n ? 1n : -1n;
     case "srem":
     case "urem":
       return b === 0n ? a : a % b;
@@ -59,6 +63,11 @@ function fold(operator: IntegerOperator, left: Term, right: Term): bigint {
     case "ashr":
       return a >> count;
   }
+}
+
+export function exactly(operator: Overflowing, a: bigint, b: bigint): bigint {
+  if (operator === "mul") return a * b;
+  return operator === "add" ? a + b : a - b;
 }
 
 export function resize(term: Term, bits: number, signed: boolean): Term {
@@ -124,11 +133,11 @@ function widenedIsLess({ terms, args, name }: Term, bound: bigint): Term {
 }
 
 /** Whether the signed result does not fit. */
-export function overflows(operator: "add" | "sub" | "mul", left: Term, right: Term): Term {
+export function overflows(operator: Overflowing, left: Term, right: Term): Term {
   const { terms, sort } = left;
   const [a, b] = [signedValue(left), signedValue(right)];
   if (a === undefined || b === undefined) return holds(terms.make("overflows", "bool", [left, right], operator));
-  const exact = operator === "add" ? a + b : operator === "sub" ? a - b : a * b;
+  const exact = exactly(operator, a, b);
   return terms.bool(exact !== BigInt.asIntN(sort as number, exact));
 }
 

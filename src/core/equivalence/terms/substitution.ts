@@ -10,7 +10,7 @@ import {
   toFloat,
   toInteger,
 } from "./floats.js";
-import { calculate, equal, less, overflows, resize } from "./integers.js";
+import { calculate, equal, less, type Overflowing, overflows, resize } from "./integers.js";
 import { allCasesOf, any, type Case, choiceOf, choose, holds } from "./logic.js";
 import { addressesEqual, cellAt, isInvalid, memberAddress, offsetAddress, read, store } from "./memory.js";
 import { isConstant, type Term } from "./term.js";
@@ -86,7 +86,7 @@ function rebuild(term: Term, args: Term[]): Term {
     case "resize":
       return resize(a, sort as number, signed);
     case "overflows":
-      return overflows(name as "add" | "sub" | "mul", a, b);
+      return overflows(name as Overflowing, a, b);
     case "fadd":
     case "fsub":
     case "fmul":

@@ -3,6 +3,7 @@
  * small numbers, for which every arithmetic type gives the same result.
  */
 
+import { exactly, overflowing } from "./integers.js";
 import { distribute, holds, isChoiceOfConstants, mapCases } from "./logic.js";
 import { inOrder, type Sort, type Term, unsignedValue } from "./term.js";
 
@@ -10,13 +11,13 @@ export const mostInAnyType = 127n;
 
 /** `name` is `+`, `<` or another operator, then the type of a known operand where that could matter. */
 export function calculateUntyped(name: string, one: Term, other: Term): Term {
-  const [operator] = name.split(" ");
+  const [operator = ""] = name.split(" ");
   const [left, right] = operator === "+" || operator === "*" ? inOrder(one, other) : [one, other];
   const { terms } = left;
   const [a, b] = [unsignedValue(left), unsignedValue(right)];
   if (a !== undefined && b !== undefined && a < 2n ** 31n && b < 2n ** 31n) {
     if (operator === "<") return terms.bool(a < b);
-    const result = operator === "+" ? a + b : operator === "-" ? a - b : operator === "*" ? a * b : -1n;
+    const result = overflowing[operator] ? exactly(overflowing[operator], a, b) : -1n;
     if (result >= 0n && result <= mostInAnyType) return terms.integer(64, result);
   }
   if (b === 0n && (name === "+" || name === "-")) return left;

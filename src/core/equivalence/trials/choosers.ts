@@ -33,8 +33,8 @@ export class Landmarks {
     return this.direct.get(input) ?? [];
   }
 
-  isFollowed(input: Term): boolean {
-    return this.followed.has(input);
+  isPointer(input: Term, { kind }: ExactType): boolean {
+    return kind === "pointer" || (kind === "untyped" && this.followed.has(input));
   }
 }
 
@@ -76,11 +76,12 @@ export function randomChooser(landmarks: Landmarks, seed: number, specials: bool
     const { terms, sort } = input;
     const near = landmarks.comparedWith(original);
     if (type.kind === "float") return terms.float(sort, float());
-    if (type.kind === "pointer" || (type.kind === "untyped" && landmarks.isFollowed(original))) {
+    if (landmarks.isPointer(original, type)) {
       const chance = random();
       const value = trial.newAddress(input);
       const like = pick(trial.pointers.filter((other) => linesUp(other, { label: "", type, value })));
-      return chance < 0.15 && !isNeverNull(input) ? terms.integer(64, 0) : chance < 0.3 && like ? like.value : value;
+      if (chance < 0.15 && !isNeverNull(input)) return terms.integer(64, 0);
+      return chance < 0.3 && like ? like.value : value;
     }
     if (type.kind === "integer" && type.flavour !== "enum")
       return terms.integer(sort, integer(type.bits, type.signed, near));
@@ -93,11 +94,7 @@ export function randomChooser(landmarks: Landmarks, seed: number, specials: bool
 export function fixedChooser(values: ReadonlyMap<Term, Term>, landmarks: Landmarks): Chooser {
   return (input, type, trial, original) => {
     const value = values.get(input) ?? values.get(original);
-    const isPointer = type.kind === "pointer" || (type.kind === "untyped" && landmarks.isFollowed(original));
-    if (isPointer)
-      return value && (value.value === 0n ? !isNeverNull(input) : isInvalid(value) === input.terms.false)
-        ? value
-        : trial.newAddress(input);
+    if (landmarks.isPointer(original, type)) return value && canPointTo(input, value) ? value : trial.newAddress(input);
     const number = value && signedValue(value);
     const isModest = type.kind === "untyped" || (type.kind === "integer" && type.flavour === "enum");
     const isOdd =
@@ -106,6 +103,10 @@ export function fixedChooser(values: ReadonlyMap<Term, Term>, landmarks: Landmar
       !(isExpected(number ?? -1n, type) && landmarks.comparedWith(original).includes(number!));
     return value && !isOdd ? value : input.terms.number(input.sort, 0);
   };
+}
+
+function canPointTo(input: Term, address: Term): boolean {
+  return address.value === 0n ? !isNeverNull(input) : isInvalid(address) === input.terms.false;
 }
 
 function isExpected(value: bigint, type: ExactType): boolean {

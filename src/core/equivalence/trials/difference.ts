@@ -111,19 +111,25 @@ export function differenceInCalls(
     return { old: says(printed), new: says(printedNow) };
   }
   if (isRendered && printed !== printedNow) return undefined;
-  for (let at = 0; at < Math.max(a.length, b.length); at++) {
-    const [call, callNow] = [a[at], b[at]];
-    const isAlike =
-      call?.name === callNow?.name &&
-      !call!.args.some(
-        (argument, position) =>
-          position > 0 && callNow!.args[position] && mustDiffer(argument, callNow!.args[position]),
-      );
-    const says = (made: Term | undefined): string =>
-      made ? `calls ${callText(trial, made)}` : at > 0 ? "calls nothing more" : "calls nothing";
-    if (!isAlike) return { old: says(call), new: says(callNow) };
+  return firstUnlike(trial, a, b);
+}
+
+function firstUnlike(trial: Trial, old: Term[], now: Term[]): Difference | undefined {
+  for (let at = 0; at < Math.max(old.length, now.length); at++) {
+    const [call, callNow] = [old[at], now[at]];
+    if (call && callNow && mayBeAlike(call, callNow)) continue;
+    const nothing = at > 0 ? "calls nothing more" : "calls nothing";
+    const says = (made: Term | undefined): string => (made ? `calls ${callText(trial, made)}` : nothing);
+    return { old: says(call), new: says(callNow) };
   }
   return undefined;
+}
+
+/** The first argument of a call is the world. */
+function mayBeAlike(one: Term, other: Term): boolean {
+  const differs = (argument: Term, at: number): boolean =>
+    at > 0 && at < other.args.length && mustDiffer(argument, other.args[at]!);
+  return one.name === other.name && !one.args.some(differs);
 }
 
 interface Chain {
@@ -142,10 +148,8 @@ export function callsIn(end: Term): Chain {
 
 function callText(trial: Trial, { name, args }: Term): string {
   const typeOf = (term: Term): ExactType => (term.sort === 64 && trial.pointerInto(term) ? pointerTo(VOID) : INT);
-  return `${name.replace(">", "")}(${args
-    .slice(1)
-    .map((term) => show(term, typeOf(term), trial))
-    .join(", ")})`;
+  const shown = args.slice(1).map((term) => show(term, typeOf(term), trial));
+  return `${name.replace(">", "")}(${shown.join(", ")})`;
 }
 
 /** Undefined unless every format is one of the simplest, and every value is known. */
@@ -168,5 +172,6 @@ function formatted(format: string, term: Term | undefined): string | undefined {
   if (format === "%s") return term && stringOf(term);
   const value = term && signedValue(term);
   if (value === undefined) return undefined;
-  return format === "%c" ? String.fromCharCode(Number(value & 255n)) : /[di]$/.test(format) ? String(value) : undefined;
+  if (format === "%c") return String.fromCharCode(Number(value & 255n));
+  return /[di]$/.test(format) ? String(value) : undefined;
 }

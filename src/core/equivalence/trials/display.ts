@@ -1,10 +1,9 @@
 /** Values as a programmer would write them. */
 
 import type { ExactType } from "../execution/values.js";
-import { strideOf } from "../execution/values.js";
 import { valueOf } from "../terms/integers.js";
-import { floatValue, isConstant, type Term, unsignedValue } from "../terms/term.js";
-import { pointeeOf, type Trial } from "./trial.js";
+import { floatValue, isConstant, type Term } from "../terms/term.js";
+import { indexFrom, type Trial } from "./trial.js";
 
 /** A number where JSON can hold it exactly; otherwise text, such as `"NaN"`, `"NULL"` or `"18446744073709551615"`. */
 export type Shown = number | string;
@@ -15,16 +14,13 @@ export const notNull = "non-null";
 export function show(term: Term, type: ExactType, trial: Trial, label?: string): Shown {
   if (!isConstant(term)) return stringOf(term) === undefined ? "…" : JSON.stringify(stringOf(term));
   const float = floatValue(term);
-  if (float !== undefined)
-    return Object.is(float, -0) ? "-0.0" : Number.isFinite(float) ? shortest(float, term) : String(float);
+  if (Object.is(float, -0)) return "-0.0";
+  if (float !== undefined) return Number.isFinite(float) ? shortest(float, term) : String(float);
   const pointer = type.kind === "integer" ? undefined : trial.pointerInto(term);
   if (pointer) {
-    const index = (unsignedValue(term)! - unsignedValue(pointer.value)!) / BigInt(strideOf(pointeeOf(pointer)));
-    return pointer.label === label || pointer.label === ""
-      ? notNull
-      : index === 0n
-        ? pointer.label
-        : `${pointer.label} + ${index}`;
+    if (pointer.label === label || pointer.label === "") return notNull;
+    const index = indexFrom(pointer, term);
+    return index === 0n ? pointer.label : `${pointer.label} + ${index}`;
   }
   if (type.kind === "pointer" && term.value === 0n) return "NULL";
   const value = valueOf(term, type.kind !== "integer" || type.signed)!;

@@ -1,6 +1,6 @@
 /** Looks for inputs on which two versions differ, and makes those that it finds as plain as they can be. */
 
-import type { Outcome } from "../execution/functions.js";
+import { type Outcome, outputsOf } from "../execution/functions.js";
 import type { Inputs } from "../execution/inputs.js";
 import { floatValue, type Term, TooLarge } from "../terms/term.js";
 import { fixedChooser, Landmarks, randomChooser } from "./choosers.js";
@@ -25,9 +25,7 @@ export class Search {
     private readonly old: Outcome,
     private readonly now: Outcome,
   ) {
-    this.landmarks = new Landmarks(
-      [old, now].flatMap(({ world, results }) => [world, ...results.map(({ term }) => term)]),
-    );
+    this.landmarks = new Landmarks([old, now].flatMap(outputsOf));
   }
 
   atRandom(specials: boolean): Witness | undefined {
@@ -90,7 +88,7 @@ export class Search {
   }
 }
 
-export function valuesOf({ choices }: Trial): Map<Term, Term> {
+function valuesOf({ choices }: Trial): Map<Term, Term> {
   return new Map(Array.from(choices, ([input, { value }]) => [input, value]));
 }
 

@@ -75,24 +75,12 @@ export class Trial {
     const fields = path.replaceAll("|", "");
     const [base, offset] = splitAddress(address);
     const pointer = this.pointerInto(address);
-    if (pointer?.label === "") return undefined;
-    if (pointer) {
-      const index = (unsignedValue(address)! - unsignedValue(pointer.value)!) / BigInt(strideOf(pointeeOf(pointer)));
-      const name = pointer.label.replace(/^\*.*/, "($&)");
-      if (index === 0n && name.startsWith("&")) return name.slice(1) + fields;
-      if (index !== 0n) return `${name}[${index}]${fields}`;
-      return fields === "" ? `*${pointer.label}` : `${name}->${fields.slice(1)}`;
-    }
+    if (pointer) return labelThrough(pointer, address, fields);
     if (!isConstant(offset)) return undefined;
     const stride = strideOf(path === "" ? type : UNTYPED);
     const isArray = base !== address || base.args.at(-1)?.value !== 0n;
     const index = isArray ? `[${signedValue(offset)! / BigInt(stride)}]` : "";
-    const whole =
-      base.operator === "member"
-        ? this.labelOf(cellAt(base, "", 64), UNTYPED)
-        : storageOf(base) === "global"
-          ? base.name.slice("global ".length)
-          : this.inputs.labels.get(base);
+    const whole = this.labelOfObject(base);
     return whole && whole + index + fields;
   }
 
@@ -101,6 +89,11 @@ export class Trial {
     return isConstant(address) && address.sort === 64
       ? this.regions.get(unsignedValue(address)! / regionSpacing)
       : undefined;
+  }
+
+  private labelOfObject(base: Term): string | undefined {
+    if (base.operator === "member") return this.labelOf(cellAt(base, "", 64), UNTYPED);
+    return storageOf(base) === "global" ? base.name.slice("global ".length) : this.inputs.labels.get(base);
   }
 
   private valueOf(term: Term, original: Term): Term | undefined {
@@ -157,13 +150,9 @@ export class Trial {
     const label =
       this.labelOf(cell, type) ?? (choosesUnknowns && storageOf(cell.address) !== "hidden" ? "" : undefined);
     // Two views of the same bytes cannot be chosen apart.
-    if (
-      label === undefined ||
-      this.cells.some(
-        (other) => isConstant(rootOf(other.address)) === isConstant(rootOf(cell.address)) && !coincide(other, cell),
-      )
-    )
-      return term;
+    const mayOverlap = (other: Cell): boolean =>
+      isConstant(rootOf(other.address)) === isConstant(rootOf(cell.address)) && !coincide(other, cell);
+    if (label === undefined || this.cells.some(mayOverlap)) return term;
     this.cells.push(cell);
     return this.chooseInput(term, type, label, original) ?? term;
   }
@@ -184,7 +173,21 @@ export class Trial {
   }
 }
 
-export function pointeeOf({ type }: Choice): ExactType {
+function labelThrough(pointer: Choice, address: Term, fields: string): string | undefined {
+  if (pointer.label === "") return undefined;
+  const index = indexFrom(pointer, address);
+  const name = pointer.label.replace(/^\*.*/, "($&)");
+  if (index !== 0n) return `${name}[${index}]${fields}`;
+  if (name.startsWith("&")) return name.slice(1) + fields;
+  return fields === "" ? `*${pointer.label}` : `${name}->${fields.slice(1)}`;
+}
+
+/** How many elements past the pointer the address lies. */
+export function indexFrom(pointer: Choice, address: Term): bigint {
+  return (unsignedValue(address)! - unsignedValue(pointer.value)!) / BigInt(strideOf(pointeeOf(pointer)));
+}
+
+function pointeeOf({ type }: Choice): ExactType {
   return type.kind === "pointer" ? type.to : UNTYPED;
 }
 
