@@ -108,7 +108,7 @@ export function given(guard: Term, term: Term): Term {
   if (isConstant(guard)) return term;
   if (term.operator === "test") return restrict(term, guard);
   if (term.operator !== "choice" || term.args.length > 2 * widestChoice) return term;
-  return terms.remember(`given ${guard.id} ${term.id}`, () => {
+  return terms.remember("given", guard, term, () => {
     const possible = allCasesOf(term).filter(([inner]) => and(guard, inner) !== terms.false);
     let left = terms.true;
     return choiceOf(
@@ -130,6 +130,10 @@ function levelOf(term: Term): number {
   return term.operator === "test" ? term.args[0]!.id : -1;
 }
 
+function newerOf(one: Term, other: Term): Term {
+  return levelOf(one) >= levelOf(other) ? one : other;
+}
+
 function branchOf(term: Term, level: number, branch: 1 | 2): Term {
   return levelOf(term) === level ? term.args[branch]! : term;
 }
@@ -139,10 +143,10 @@ function decide(test: Term, whenTrue: Term, whenFalse: Term): Term {
   if (test === terms.true || whenTrue === whenFalse) return whenTrue;
   if (test === terms.false) return whenFalse;
   if (whenTrue === terms.true && whenFalse === terms.false) return test;
-  return terms.remember(`${test.id} ${whenTrue.id} ${whenFalse.id}`, () => {
+  return terms.remember(test, whenTrue, whenFalse, () => {
     terms.step();
-    const level = Math.max(levelOf(test), levelOf(whenTrue), levelOf(whenFalse));
-    const top = levelOf(test) === level ? test : levelOf(whenTrue) === level ? whenTrue : whenFalse;
+    const top = newerOf(newerOf(test, whenTrue), whenFalse);
+    const level = levelOf(top);
     const side = (branch: 1 | 2): Term =>
       decide(branchOf(test, level, branch), branchOf(whenTrue, level, branch), branchOf(whenFalse, level, branch));
     return node(top.args[0]!, side(1), side(2));
@@ -154,7 +158,7 @@ function restrict(term: Term, care: Term): Term {
   const { terms } = term;
   if (isConstant(term) || isConstant(care)) return term;
   if (term === care) return terms.true;
-  return terms.remember(`restrict ${term.id} ${care.id}`, () => {
+  return terms.remember("restrict", term, care, () => {
     terms.step();
     const level = levelOf(term);
     if (levelOf(care) > level) return restrict(term, or(care.args[1]!, care.args[2]!));

@@ -131,8 +131,8 @@ export function read(start: Term, cell: Cell): Term {
     terms.step();
     if (world.operator === "call" && !mayChange(world, cell)) continue;
     if (world.operator === "choice") {
-      const key = `read ${world.id} ${cell.address.id} ${cell.sort} ${cell.path}`;
-      return terms.remember(key, () => mapCases(world, (branch) => read(branch, cell)));
+      const readCases = (): Term => mapCases(world, (branch) => read(branch, cell));
+      return terms.remember(`read ${cell.sort} ${cell.path}`, world, cell.address, readCases);
     }
     // What an initialiser leaves out is zero.
     if (isConstant(world)) return terms.number(cell.sort, 0);

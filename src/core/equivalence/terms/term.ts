@@ -3,6 +3,8 @@
  * built, so most refactorings give the very same term and need no solver.
  */
 
+import { Triples } from "./triples.js";
+
 /** A number is an integer of that many bits. A `world` is memory, together with the calls made so far. */
 export type Sort = number | "float" | "double" | "bool" | "world";
 
@@ -81,8 +83,10 @@ export class Terms {
   readonly false: Term;
   /** The functions whose result some call ignores. */
   readonly effects = new Set<string>();
-  private readonly known = new Map<string, Term>();
-  private readonly results = new Map<string, Term>();
+  private readonly known = new Triples<Term>();
+  private readonly results = new Triples<Term>();
+  private readonly codes = new Map<string | number, number>();
+  private count = 0;
   /** Work is counted in steps, not in time, so that answers repeat. */
   steps = 0;
   private mostSteps = Infinity;
@@ -105,18 +109,23 @@ export class Terms {
   /** Without simplifying it. */
   make(operator: Operator, sort: Sort, args: readonly Term[], name = "", value?: bigint | number): Term {
     this.step();
-    let key = `${operator} ${sort}`;
-    for (const { id } of args) key += ` ${id}`;
-    key += `:${name}`;
-    let term = this.known.get(key);
-    if (!term) this.known.set(key, (term = { terms: this, id: this.known.size, operator, sort, name, args, value }));
-    return term;
+    const { known } = this;
+    // The number of each key is a part of the next, which takes in two more arguments.
+    let key = known.numberOf(this.codeOf(operator), this.codeOf(sort), this.codeOf(name));
+    for (let at = 0; at < args.length; at += 2)
+      key = known.numberOf(key, args[at]!.id, at + 1 < args.length ? args[at + 1]!.id : -1);
+    return (known.values[key] ??= { terms: this, id: this.count++, operator, sort, name, args, value });
   }
 
-  remember(key: string, compute: () => Term): Term {
-    let result = this.results.get(key);
-    if (!result) this.results.set(key, (result = compute()));
-    return result;
+  /** The result of an operation on two terms. It is named by a text, or by a third term. */
+  remember(operation: string | Term, one: Term, other: Term, compute: () => Term): Term {
+    const { results } = this;
+    const key = results.numberOf(
+      typeof operation === "string" ? this.codeOf(operation) : operation.id,
+      one.id,
+      other.id,
+    );
+    return (results.values[key] ??= compute());
   }
 
   bool(value: boolean): Term {
@@ -139,6 +148,13 @@ export class Terms {
 
   unknown(sort: Sort, name: string, args: readonly Term[] = []): Term {
     return this.make("unknown", sort, args, name);
+  }
+
+  /** Below zero, so that it is neither a term's id nor a key's number. */
+  private codeOf(word: string | number): number {
+    let code = this.codes.get(word);
+    if (code === undefined) this.codes.set(word, (code = -1 - this.codes.size));
+    return code;
   }
 }
 
