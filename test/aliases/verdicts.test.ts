@@ -7,6 +7,8 @@ import "./runs.js";
 const PRELUDE = `struct node { int value; int *data; struct node *next; };
 union either { int *one; int *other; };
 int a, b, *g;
+#define inner() (p = &b)
+#define outer() inner()
 static int *same(int *p) { return p; }
 static int *fresh(void) { return malloc(sizeof(int)); }
 static void set(int **slot, int *to) { *slot = to; }
@@ -66,7 +68,20 @@ describe.each(
       ["int *v[2] = { &a, &b }; v[c] = &b;", "v[0]", "&b", "may"],
       ["p = in + 2; q = p - 1;", "q", "&in[1]", "must"],
     ],
+    conversions: [
+      ["p = (int *)0x80000000; q = (int *)0x80000000;", "p", "q", "may"],
+      ["", "in", "(int *)-1", "may"],
+      ["p = (int *)4096 + 1; q = (int *)4100;", "p", "q", "may"],
+      ["p = (int *)((char *)in + 4) - 1;", "p", "in", "may"],
+      ["p = in + (char)c; q = in + c;", "p", "q", "may"],
+      ["char low = c; p = &b; if (c) p = &a; if (low) return;", "p", "&b", "may"],
+      ["long wide = c; p = &b; if (c) p = &a; if (wide) return;", "p", "&b", "must"],
+      ["p = &b; if (c < 5) p = &a; if (c < 5u) return;", "p", "&b", "may"],
+      ["double x = get(); p = &b; if (x < 1) p = &a; if (x >= 1) return;", "p", "&a", "may"],
+      ["int m[3][2]; p = &m[1][1]; q = &m[2][1];", "p", "q", "no"],
+    ],
     calls: [
+      ["p = &a; outer();", "p", "&a", "may"],
       ["p = same(&a); q = same(&b);", "p", "q", "no"],
       ["p = fresh(); q = fresh();", "p", "q", "no"],
       ["set(&p, &a);", "p", "&a", "must"],
@@ -98,4 +113,9 @@ test("a static function is judged by its callers, and any other for all callers"
   const rest = "void g(int *p, int *q) {\n@act();\n}\nvoid f(void) { int x, y; g(&x, &y); }";
   expect(verdictIn(`static ${rest}`, ["p", "q"])).toBe("no");
   expect(verdictIn(rest, ["p", "q"])).toBe("may");
+});
+
+test("the file's own function is not taken for the standard one of that name", () => {
+  const text = "int a, b, *g;\nstatic void close(void) { g = &b; }\nvoid f(void) {\ng = &a; close();\n@act();\n}";
+  expect(verdictIn(text, ["g", "&b"])).toBe("must");
 });

@@ -1,5 +1,7 @@
 /** Splits a path at a test. Each side remembers the outcome, so the same test goes the same way again. */
 
+import { isUnsigned } from "../meaning/types.js";
+import { promoted } from "../meaning/typing.js";
 import { isComparison, isEquality, isJunction, isUnary, withoutHints } from "../syntax/forms.js";
 import { type Binary, type Expression, isSame } from "../syntax/tree.js";
 import { callUnknown } from "./calls.js";
@@ -47,13 +49,17 @@ function compare(frame: Frame, comparison: Binary, path: Path): Sides {
   return operator === "==" ? equal : swapped(equal);
 }
 
-/** `a >= b` is the other side of `a < b`. */
-function splitOnOrder(frame: Frame, { operator }: Binary, one: Value, other: Value, path: Path): Sides {
+/** `a >= b` is the other side of `a < b`, unless one may be NaN. */
+function splitOnOrder(frame: Frame, { operator, left, right }: Binary, one: Value, other: Value, path: Path): Sides {
   const [low, high] = operator === "<" || operator === ">=" ? [one, other] : [other, one];
   const [first, second] = [numberOf(low), numberOf(high)];
   const known = first === undefined || second === undefined ? undefined : first < second;
-  const less = divide(frame, `${low.key}<${high.key}`, known, path);
-  return operator.length === 1 ? less : swapped(less);
+  const isStrict = operator.length === 1;
+  const types = [left, right].map((side) => frame.scope.typeOf(side));
+  let order = types.some((type) => isUnsigned(promoted(type))) ? "<u" : "<";
+  if (!isStrict && types.some((type) => type?.kind === "float")) order = "<?";
+  const less = divide(frame, low.key + order + high.key, known, path);
+  return isStrict ? less : swapped(less);
 }
 
 function splitOnEquality(frame: Frame, comparison: Binary, one: Value, other: Value, path: Path): Sides {

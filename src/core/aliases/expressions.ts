@@ -1,6 +1,6 @@
 /** Evaluates an expression on one path, which it changes as the expression would. */
 
-import type { ValueType } from "../meaning/types.js";
+import type { Integer, ValueType } from "../meaning/types.js";
 import { isConstantName, isNull, isTest, truthLiteral, withoutHints } from "../syntax/forms.js";
 import { T } from "../syntax/token-kinds.js";
 import type { Assignment, Binary, Conditional, Expression, Unary } from "../syntax/tree.js";
@@ -40,12 +40,8 @@ export function evaluate(frame: Frame, hinted: Expression, path: Path): Value {
     case "member":
     case "index":
       return load(frame, expression, path);
-    case "cast": {
-      const value = evaluate(frame, expression.operand, path);
-      // A cast between classes can move the address.
-      const movable = expression.checked || (scope.isCpp && changesClass(frame, expression, expression.operand));
-      return movable ? memory.blur([value]) : converted(frame, value, scope.typeOf(expression));
-    }
+    case "cast":
+      return cast(frame, expression, path);
     case "unary":
       return unary(frame, expression, path);
     case "update": {
@@ -98,13 +94,35 @@ function load(frame: Frame, place: Expression, path: Path): Value {
   return mayDecay ? memory.blur([address, value]) : value;
 }
 
-/** A number is kept only where it surely fits. */
-export function converted({ memory }: Frame, value: Value, type: ValueType | undefined): Value {
+function cast(frame: Frame, expression: Expression & { kind: "cast" }, path: Path): Value {
+  const { memory, scope } = frame;
+  const { operand, checked } = expression;
+  const value = evaluate(frame, operand, path);
+  // A cast between classes can move the address.
+  if (checked || (scope.isCpp && changesClass(frame, expression, operand))) return memory.blur([value]);
+  const type = scope.typeOf(expression);
+  // `(void *)-1`, or a device's address.
+  const isMadeUp = value.root.kind === "blank" && type?.kind === "pointer" && !isAddress(scope.typeOf(operand));
+  return isMadeUp ? memory.unknown(0) : converted(frame, value, type, operand);
+}
+
+/** The value of `source` as the type holds it. A number is kept only where it surely fits. */
+export function converted(frame: Frame, value: Value, type: ValueType | undefined, source: Expression): Value {
+  const { memory, scope } = frame;
   const number = numberOf(value);
-  if (number === undefined) return type?.kind === "bool" ? memory.blank() : value;
+  if (number === undefined) {
+    if (type?.kind === "bool") return memory.blank();
+    return type?.kind === "integer" && isWider(scope.typeOf(source), type) ? opaqueResult(frame, [value]) : value;
+  }
   if (number <= 1) return value;
   const fits = type?.kind === "integer" ? number < 2 ** (type.leastBits - 1) : type?.kind === "pointer";
   return fits ? value : memory.blank();
+}
+
+function isWider(type: ValueType | undefined, than: Integer): boolean {
+  return type?.kind === "integer"
+    ? type.mostBits > than.mostBits || type.leastBits > than.leastBits
+    : type?.kind === "float";
 }
 
 function changesClass(frame: Frame, one: Expression, other: Expression): boolean {
@@ -156,10 +174,9 @@ function arithmetic(frame: Frame, operator: string, left: Value, type: ValueType
   const sign = operator === "+" ? 1 : -1;
   const [one, other] = [numberOf(left), numberOf(right)];
   if (one !== undefined && other !== undefined) {
+    if (isAddress(type)) return frame.memory.unknown(0);
     const result = one + sign * other;
-    return !isAddress(type) && result >= 0 && result <= largestFolded
-      ? frame.memory.number(result)
-      : frame.memory.blank();
+    return result >= 0 && result <= largestFolded ? frame.memory.number(result) : frame.memory.blank();
   }
   const isOffset = isAddress(type) || (other !== undefined && !isScalar(type));
   return isOffset ? offsetBy(frame, left, type, right, sign) : opaqueResult(frame, [left, right]);
@@ -184,7 +201,7 @@ function assign(frame: Frame, { operator, left, right }: Assignment, path: Path)
   const address = addressOf(frame, left, path, true);
   if (operator !== "=")
     value = arithmetic(frame, operator.slice(0, -1), memory.read(path.moment, address), type, value);
-  value = converted(frame, value, type);
+  value = converted(frame, value, type, right);
   path.moment = memory.write(path.moment, address, value);
   if (!isPlace(left)) frame.forget(left, path);
   return value;

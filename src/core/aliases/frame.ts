@@ -24,7 +24,7 @@ export interface Run {
   mostPaths: number;
   /** Both branches are taken even where a test's outcome is known. */
   takesAllBranches: boolean;
-  /** A macro is taken not to keep the address of its argument. That is likely, and no proof. */
+  /** A macro is taken to keep no address, and to use only the locals in its own text. That is likely, and no proof. */
   trustsMacros?: boolean;
   /** The addresses of globals, statics and functions. */
   globals: Map<string | Declaration, Value>;

@@ -32,7 +32,11 @@ function fill(frame: Frame, whole: Part, initial: Expression, path: Path): void 
   const isArray = whole.type?.kind === "array";
   const { address } = isArray ? anyPartOf(frame, whole) : whole;
   const isText = isArray && initial.kind === "string";
-  path.moment = memory.write(path.moment, address, isText ? memory.blank() : converted(frame, value, whole.type));
+  path.moment = memory.write(
+    path.moment,
+    address,
+    isText ? memory.blank() : converted(frame, value, whole.type, initial),
+  );
 }
 
 function fillFromBraces(frame: Frame, whole: Part, braces: Expression, path: Path): void {

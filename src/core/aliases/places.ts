@@ -1,5 +1,6 @@
 /** The addresses of the expressions that can be assigned to. */
 
+import { wordsBehind } from "../constructs/macros.js";
 import type { Scope } from "../meaning/scope.js";
 import type { ValueType } from "../meaning/types.js";
 import { unqualified, withoutCasts } from "../syntax/forms.js";
@@ -105,10 +106,13 @@ function addressOfName(frame: Frame, name: Name, path: Path): Value {
 
 /** A macro's body can name the locals where it is used. False if the name is no macro. */
 export function exposeNamesInMacro(frame: Frame, name: Expression): boolean {
-  const macros = frame.scope.definitionsOf(name).filter((each) => each.kind === "macro");
-  for (const { text, parameters } of macros)
-    for (const word of text.match(/(?<![.>\w])[a-z_]\w*/gi) ?? [])
-      if (!parameters?.includes(word)) frame.expose(word, name.first);
+  const { scope, run } = frame;
+  const macros = scope.definitionsOf(name).filter((each) => each.kind === "macro");
+  for (const { text, parameters } of macros) {
+    const own = (text.match(/(?<![.>\w])[a-z_]\w*/gi) ?? []).filter((word) => !parameters?.includes(word));
+    const words = run.trustsMacros ? own : wordsBehind(scope.names, own.join(" "), () => false);
+    for (const word of words) frame.expose(word, name.first);
+  }
   return macros.length > 0;
 }
 

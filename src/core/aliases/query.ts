@@ -15,10 +15,10 @@ import { evaluate } from "./expressions.js";
 import { Frame, type Observer, type Run } from "./frame.js";
 import { enterFromOutside } from "./functions.js";
 import { standardBehaviour } from "./library.js";
-import { Memory, withinBudget } from "./memory.js";
-import { Path } from "./paths.js";
+import { Memory, OverBudget, withinBudget } from "./memory.js";
+import { forkAll, Path } from "./paths.js";
 import { Program } from "./program.js";
-import { areEqual } from "./values.js";
+import { areEqual, type Value } from "./values.js";
 
 export type AliasVerdict = "must" | "may" | "no";
 
@@ -37,60 +37,93 @@ interface Point {
   token: number;
 }
 
-const budget = 8_000_000;
+/** In steps. A function on its own is the quick first try, and the fallback once the larger budget is spent. */
+const budgets = { fromCallers: 8_000_000, inFunction: 2_000_000 };
 const mostPaths = 16;
 
 export function aliasVerdict({ file, headers, line, pointers }: AliasQuestion): AliasVerdict {
-  const point = pointAt(file, line);
-  const program = new Program(file, headers);
-  const asked = program.scopes.of(point.extent);
-  const scope = new Scope(asked.names, asked.body, undefined, point.token);
-  const [one, other] = [parsePointer(scope, pointers[0]), parsePointer(scope, pointers[1])];
+  const query = new Query(new Program(file, headers), pointAt(file, line), pointers);
+  const alone = query.inFunction({ followed: new Map(), mostPaths: 1 });
+  if (alone === "must" || alone === "no") return alone;
+  let outcome = query.fromCallers({});
+  if (outcome === "not reached") outcome = query.fromCallers({ takesAllBranches: true });
+  if (!isVerdict(outcome)) outcome = query.inFunction({});
+  return isVerdict(outcome) ? outcome : "may";
+}
 
-  const outcomes = new Set<boolean | undefined>();
-  const observer: Observer = {
-    reach(statement, ending, paths, { run, caller, chain, variables }) {
-      if (statement !== point.statement || ending !== point.ending) return;
-      const frame = new Frame(run, scope, caller, chain, variables);
-      for (const path of paths.map((each) => each.fork())) {
-        const [a, b] = [evaluate(frame, one, path), evaluate(frame, other, path)];
-        outcomes.add(areEqual(a, b) ?? path.outcomes.get(equalityKey(a, b)));
+type Outcome = AliasVerdict | "not reached" | "over budget";
+
+function isVerdict(outcome: Outcome): outcome is AliasVerdict {
+  return outcome !== "not reached" && outcome !== "over budget";
+}
+
+/** One question, which can be put to more or less of the program. */
+class Query {
+  private readonly asked: Scope;
+  private readonly scope: Scope;
+  private readonly pointers: Expression[];
+  private memory!: Memory;
+  private verdict: AliasVerdict | undefined;
+
+  constructor(
+    private readonly program: Program,
+    private readonly point: Point,
+    pointers: string[],
+  ) {
+    this.asked = program.scopes.of(point.extent);
+    this.scope = new Scope(this.asked.names, this.asked.body, undefined, point.token);
+    this.pointers = pointers.map((text) => parsePointer(this.scope, text));
+  }
+
+  /** For any caller. */
+  inFunction(options: Partial<Run>): Outcome {
+    return this.attempt(budgets.inFunction, () => this.runFrom(this.asked, { takesAllBranches: true, ...options }));
+  }
+
+  fromCallers(options: Partial<Run>): Outcome {
+    const { main } = this.program;
+    return this.attempt(budgets.fromCallers, () => {
+      if (main) this.runFrom(main, options);
+      // A program that runs no code but its own and the standard library's is all there is.
+      if (main && this.memory.effects.every(({ kind }) => kind !== "clobber")) return;
+      for (const entry of this.program.entriesTo(this.point.extent).filter((each) => each !== main)) {
+        this.memory = this.memory.successor();
+        this.runFrom(entry, options);
       }
-    },
-  };
-  let memory = new Memory(budget);
-  const runFrom = (entry: Scope, options: Partial<Run>): void => {
+    });
+  }
+
+  private attempt(budget: number, work: () => void): Outcome {
+    this.verdict = undefined;
+    this.memory = new Memory(budget);
+    const isFinished = withinBudget(work);
+    return isFinished || this.verdict === "may" ? (this.verdict ?? "not reached") : "over budget";
+  }
+
+  private runFrom(entry: Scope, options: Partial<Run>): void {
+    const { program, memory } = this;
     const { layouts, followed } = program;
-    const common = { layouts, followed, observer, memory, mostPaths, behaviourOf: standardBehaviour };
+    const observer: Observer = { reach: this.reach.bind(this) };
+    const behaviourOf: Run["behaviourOf"] = (name) => (followed.has(name) ? undefined : standardBehaviour(name));
+    const common = { layouts, followed, observer, memory, mostPaths, behaviourOf };
     const run: Run = { ...common, takesAllBranches: false, globals: new Map(), ...options };
     const path = new Path(memory.start);
     if (entry === program.main && run.followed === followed) program.start(run, path);
     enterFromOutside(run, entry, path);
-  };
-  const runFromCallers = (options: Partial<Run>): void => {
-    if (program.main) runFrom(program.main, options);
-    // A program that runs no code but its own and the standard library's is all there is.
-    if (program.main && memory.effects.every(({ kind }) => kind !== "clobber")) return;
-    for (const entry of program.entriesTo(point.extent).filter((each) => each !== program.main)) {
-      memory = memory.successor();
-      runFrom(entry, options);
-    }
-  };
-
-  // Each is tried if the one before was over budget or did not reach the line.
-  const attempts = [
-    () => runFromCallers({}),
-    () => runFromCallers({ takesAllBranches: true }),
-    () => runFrom(asked, { takesAllBranches: true }),
-    () => runFrom(asked, { takesAllBranches: true, followed: new Map(), mostPaths: 1 }),
-  ];
-  for (const attempt of attempts) {
-    outcomes.clear();
-    memory = new Memory(budget);
-    if (!withinBudget(attempt) || outcomes.size === 0) continue;
-    return outcomes.size > 1 || outcomes.has(undefined) ? "may" : outcomes.has(true) ? "must" : "no";
   }
-  return "may";
+
+  private reach(statement: Statement, ending: boolean, paths: Path[], { run, caller, chain, variables }: Frame): void {
+    if (statement !== this.point.statement || ending !== this.point.ending) return;
+    const frame = new Frame(run, this.scope, caller, chain, variables);
+    for (const path of forkAll(paths)) {
+      const [one, other] = this.pointers.map((pointer) => evaluate(frame, pointer, path)) as [Value, Value];
+      const isEqual = areEqual(one, other) ?? path.outcomes.get(equalityKey(one, other));
+      const verdict = isEqual ? "must" : "no";
+      this.verdict = isEqual === undefined || verdict !== (this.verdict ?? verdict) ? "may" : verdict;
+      // No later path can undo that, so the rest of the run is not worth a step.
+      if (this.verdict === "may") throw new OverBudget();
+    }
+  }
 }
 
 /** The statement that the line starts or goes on with. For a line without code, the next one that has some. */

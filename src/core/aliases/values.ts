@@ -177,7 +177,8 @@ function overlapOfSteps(one: readonly Step[], other: readonly Step[]): Overlap {
     const b = other[j];
     if (a?.kind === "index" || b?.kind === "index") {
       const overlap = a?.kind === "index" ? overlapOfElements(a, b) : overlapOfElements(b as IndexStep, a);
-      if (overlap === "apart") return certain ? overlap : "unsure";
+      if (overlap === "apart")
+        return certain && staysWithin(a, one[i + 1]) && staysWithin(b, other[j + 1]) ? overlap : "unsure";
       if (overlap === "unsure") return overlap;
       certain &&= overlap === "same";
       if (a?.kind === "index") i++;
@@ -187,6 +188,12 @@ function overlapOfSteps(one: readonly Step[], other: readonly Step[]): Overlap {
     else if (a.name !== b.name) return a.place === "overlapping" && b.place === "overlapping" ? "unsure" : "apart";
     else [i, j] = [i + 1, j + 1];
   }
+}
+
+/** After a cast, as in `(int *)(bytes + 4) - 1`, the next step can leave the element. */
+function staysWithin(step: Step | undefined, next: Step | undefined): boolean {
+  if (step?.kind !== "index" || !next) return true;
+  return next.kind === "field" ? next.record === step.unit : step.unit.startsWith(`${next.unit} by `);
 }
 
 /** One of the two has no step left. */
