@@ -2,7 +2,7 @@ import { describe, expect, test } from "@jest/globals";
 import { compareFunction } from "../../src/core/equivalence/query.js";
 import { compare, questionOf, versionsOf } from "./compare.js";
 import { bearsOut, compiler } from "./compiler.js";
-import { different, equivalentAtSight, equivalentBySolver, unknown } from "./pairs.js";
+import { different, equivalentAtSight, equivalentBySolver, neverDifferent, neverEquivalent, unknown } from "./pairs.js";
 
 function noSolver(): never {
   throw new Error("the solver was asked");
@@ -22,6 +22,14 @@ test.each(different)("refutes: %s", async (pair) => {
 
 test.each(unknown)("does not decide: %s", async (pair, reason) => {
   expect(await compare(pair)).toMatchObject({ verdict: "unknown", reason: expect.stringMatching(reason) });
+});
+
+test.each(neverEquivalent)("does not prove: %s", async (pair) => {
+  expect((await compare(pair)).verdict).not.toBe("equivalent");
+});
+
+test.each(neverDifferent)("does not refute: %s", async (pair) => {
+  expect((await compare(pair)).verdict).not.toBe("different");
 });
 
 test.each([

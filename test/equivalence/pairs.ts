@@ -15,6 +15,7 @@ export const equivalentAtSight = [
   "int f(int n) { «if (n <= 1) return 1; return n * f(n - 1);|return n > 1 ? f(n - 1) * n : 1;» }",
   "int f(void) { «int s = 0; for (int i = 1; i <= 100; i++) s += i; return s;|return 5050;» }",
   "double f(double x) { return «x / 2|x * 0.5»; }",
+  "long f(long x) { return «__builtin_expect(x, 0)|x»; }",
   "void f(char *p) { «if (p) free(p);|free(p);» }",
   "class A { int n; int f(); }; int A::f() { return «n == 0|!this->n»; }",
 ];
@@ -76,4 +77,36 @@ export const unknown: [pair: string, reason: RegExp][] = [
   ["#define N 1 + 2\nint f(int n) { return «N * n|n * N»; }", /lacks parentheses/],
   ["static int n = «0|1»; int f(void) { return n++; }", /not known/],
   ["int f(«int|long» n) { return n > 0; }", /different types/],
+  ["void f(void) { «g_autofree|» char *text = g(); }", /cleanup function/],
+  ["void f(void) { int fd «__attribute__((cleanup(g)))|» = 1; }", /cleanup function/],
+];
+
+const structs = "struct a { int x; }; struct b { long x, y; };";
+
+/** These differ when compiled, for a cause that the terms of plain C leave out. */
+export const neverEquivalent = [
+  "std::string f(std::string a, std::string b) { return «a + b|b + a»; }",
+  "class Matrix; Matrix f(Matrix a, Matrix b) { return «a * b|b * a»; }",
+  "int n; int f(int x) { auto y = x; switch («n = 1; |»y) { case 1: return 2; } return 0; }",
+  `${structs} void *f(void *p) { return (struct «a|b» *)p + 1; }`,
+  `${structs} char *f(struct a *p) { return «(char *)(p + 1)|(char *)p + 1024»; }`,
+  "long f(long x) { return «__builtin_expect(x, 0)|!!x»; }",
+  "class A { virtual int g(); int f(); }; int A::g() { return 1; } int A::f() { return «g()|1»; }",
+  "class A : B { int g() override { return 1; } int f() { return «g()|1»; } };",
+  "class A; int a, b; int &f() { a = b; return «a|b»; }",
+  "class A; void f(int x) { A made(«x|x + 1»); }",
+  "class A; void f(int *p) { «delete|delete[]» p; }",
+  "void f(char c) { std::cout << «c|(int)c»; }",
+  "void f(char c) { log::write(«c|(int)c»); }",
+  "int f(void) { char path[«PATH_MAX|NAME_MAX»]; return sizeof path; }",
+];
+
+/** These do the same when compiled. */
+export const neverDifferent = [
+  `${structs} void *f(struct a *p) { return «p + 1|(char *)p + 4»; }`,
+  `${structs} struct a *f(struct a *p) { return «p + 1|(struct a *)((char *)p + 4)»; }`,
+  `${structs} long f(struct a *p) { return «(char *)(p + 1) - (char *)p|4»; }`,
+  `${structs} long f(struct a *p, struct a *q) { return «(char *)p - (char *)q|(p - q) * 4»; }`,
+  "class A; static int &at(int *p) { return *p; } void f(int *p) { «at(p)|*p» = 1; }",
+  'void f(void) { printf(«"a\\0b"|"a"»); }',
 ];

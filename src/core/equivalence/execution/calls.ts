@@ -1,7 +1,7 @@
 /** A call goes into the function if the file has it and it can be followed, and is otherwise an event in the world. */
 
 import { wordsIn } from "../../constructs/macros.js";
-import { isConstantName, lastNameOf, withoutHints } from "../../syntax/forms.js";
+import { functionNameOf, isConstantName, lastNameOf, withoutHints } from "../../syntax/forms.js";
 import type { FunctionExtent } from "../../syntax/outline.js";
 import { type Call, type Declaration, type Member, partsOf, textOf } from "../../syntax/tree.js";
 import { type CallKind, isInvalid } from "../terms/memory.js";
@@ -19,6 +19,7 @@ import {
   nameOf,
   type ExactType,
   isAggregate,
+  isArithmetic,
   noValue,
   pointerTo,
   promoted,
@@ -34,6 +35,7 @@ const longestHelperTokens = 60;
 export function evaluateCall(run: Run, call: Call, kind: Use): Value | Place {
   const { program, frame } = run;
   const { callee, args } = call;
+  if (functionNameOf(call) === "__builtin_expect" && args[0]) return evaluate(run, args[0]);
   if (withoutHints(call) !== call) return truthValue(test(run, call));
   if (callee.kind === "member") return callStandardMethod(run, callee, args) ?? callMember(run, call, callee, kind);
   if (callee.kind !== "name" || run.local(callee.name)) return callPointer(run, call, kind);
@@ -66,6 +68,7 @@ function helperOf(run: Run, { args }: Call, name: string): FunctionExtent | unde
   const close = tokens.partner(helper.parameters);
   const isPlain = program.file.bodyOf(helper).parameters.length === args.length && !tokens.is(close - 1, "...");
   if (!isPlain || (helper.owner !== "" && helper.owner !== frame.body.extent.owner)) return undefined;
+  if (program.headOf(helper)?.reference || (helper.owner !== "" && program.isVirtual(name))) return undefined;
   return !setup.inReview || isFollowedInReview(run, helper) ? helper : undefined;
 }
 
@@ -145,6 +148,11 @@ function callUnknown(run: Run, call: Call, kind: Use, name: string, leading: Ter
   });
   const args = values.flatMap(({ passed }) => passed.parts ?? convert(passed, promoted(passed.type)).term);
   const places = values.flatMap(({ place }) => (place ? addressOf(run, place) : []));
+  if (!signature && !isMacro)
+    noteOverload(
+      run,
+      values.map(({ passed }) => passed.type),
+    );
   const world = run.call(kind, name, [...leading, ...args, ...places]);
   overwrite(run, changed, world);
   if (kind === "effect") doubtReturn(run, lastNameOf(call.callee) ?? "", values[0]?.passed);
@@ -152,6 +160,13 @@ function callUnknown(run: Run, call: Call, kind: Use, name: string, leading: Ter
   const declared: ExactType = signature ? program.resolve(signature.returns, frame.scope) : UNTYPED;
   const type = isAggregate(declared) ? { kind: "untyped" as const, name: nameOf(declared) } : declared;
   return run.resultOf(world, type);
+}
+
+/** In C++, `g(c)` and `g((int)c)` may call different functions, though their terms are the same. */
+function noteOverload(run: Run, types: ExactType[]): void {
+  const isAmbiguous = types.some((type) => type.kind === "integer" && (!type.signed || type.bits < 32));
+  if (!run.program.isCpp || run.setup.inReview || !isAmbiguous) return;
+  run.call("query", `#overload ${types.filter(isArithmetic).map(nameOf).join()}`, []);
 }
 
 function isOutput({ reference, qualifiers }: Declaration): boolean {

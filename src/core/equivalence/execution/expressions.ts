@@ -32,6 +32,7 @@ import {
   integerValue,
   isArithmetic,
   isTrue,
+  nameOf,
   noValue,
   pointerTo,
   truthValue,
@@ -155,7 +156,8 @@ function evaluateUnary(run: Run, expression: Unary): Value | Place {
     return { type: pointerTo(place.type), term: addressOf(run, place) };
   }
   if (operator.length === 1) return operateOnOne(run, operator, evaluate(run, operand));
-  const world = run.call("effect", operator, [boxed(evaluate(run, operand))]);
+  const isArray = expression.tokens.kind(expression.first + 1) === T.OpenBracket;
+  const world = run.call("effect", isArray ? `${operator}[]` : operator, [boxed(evaluate(run, operand))]);
   if (operator === "throw") run.halt();
   return { type: UNTYPED, term: run.terms.unknown(64, "result", [world]) };
 }
@@ -181,7 +183,8 @@ function evaluateBinary(run: Run, { operator, left, right }: Binary): Value | Pl
   // It may be a stream, which `>>` reads into its operand.
   const operand = operandOf(run, right);
   const other = operator === ">>" && !("term" in operand) ? addressOf(run, operand) : boxed(valueAt(run, operand));
-  const world = run.call("query", `#operator${operator} ${operand.type.kind}`, [one.term, other]);
+  const overload = isArithmetic(operand.type) ? nameOf(operand.type) : operand.type.kind;
+  const world = run.call("query", `#operator${operator} ${overload}`, [one.term, other]);
   return { type: UNTYPED, term: terms.unknown(64, "result", [world]) };
 }
 

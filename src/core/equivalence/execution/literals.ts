@@ -136,9 +136,13 @@ export function sizeOf(run: Run, type: ExactType, text: string): Value {
     const element = sizeOf(run, type.of, `${text}[]`).term;
     return { type: size, term: calculate("mul", element, terms.integer(size.bits, type.length)) };
   }
-  const name = ("name" in type && nameOf(type)) || text;
+  const name = ("name" in type && nameOf(type)) || text + dimensionsOf(type);
   const bytes = terms.unknown(32, `sizeof ${run.setup.inReview ? name : run.program.fingerprint(name)}`);
   return { type: size, term: resize(bytes, size.bits, false) };
+}
+
+function dimensionsOf(type: ExactType): string {
+  return type.kind === "array" ? `[${type.size}]${dimensionsOf(type.of)} ${nameOf(type.of)}` : "";
 }
 
 function longBits({ program }: Run): number {

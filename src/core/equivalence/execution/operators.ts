@@ -5,7 +5,8 @@ import { calculate, equal, isZero, less, overflowing, overflows, rangeOf, resize
 import { and, choose, not, or } from "../terms/logic.js";
 import { addressesEqual, splitAddress } from "../terms/memory.js";
 import { type FloatOperator, type IntegerOperator, isConstant, type Term } from "../terms/term.js";
-import { calculateUntyped } from "../terms/untyped.js";
+import { calculateUntyped, ordered } from "../terms/untyped.js";
+import { sizeType } from "./literals.js";
 import { advance } from "./places.js";
 import type { Run } from "./run.js";
 import {
@@ -13,6 +14,7 @@ import {
   commonType,
   convert,
   type ExactType,
+  hasKnownSize,
   INT,
   type IntegerType,
   integerType,
@@ -46,7 +48,9 @@ export function operate(run: Run, operator: string, left: Value, right: Value): 
   }
   // Whatever the integer types are, they agree with their widened values on the bits that they have.
   if (onBits[operator]) return { type: UNTYPED, term: calculate(onBits[operator], boxed(left), boxed(right)) };
-  return { type: UNTYPED, term: untyped(operator, left, right) };
+  // A class's `+` or `*` may depend on the order, as a string's does.
+  const isOrdered = run.program.isCpp && (operator === "+" || operator === "*");
+  return { type: UNTYPED, term: untyped(isOrdered ? `${operator} ${ordered}` : operator, left, right) };
 }
 
 export function operateOnOne(run: Run, operator: string, operand: Value): Value {
@@ -94,11 +98,13 @@ function operateOnIntegers(run: Run, operator: string, left: Value, right: Value
   return { type, term: choose(isInRange, shifted, terms.unknown(bits, `undefined ${operator}`, [a, b])) };
 }
 
-function distance({ terms, program }: Run, left: Value, right: Value, element: ExactType): Value {
+function distance(run: Run, left: Value, right: Value, element: ExactType): Value {
   const [[base, offset], [otherBase, otherOffset]] = [splitAddress(left.term), splitAddress(right.term)];
   const bytes = base === otherBase ? calculate("sub", offset, otherOffset) : calculate("sub", left.term, right.term);
-  const count = calculate("sdiv", bytes, terms.integer(64, strideOf(element)));
-  return { type: integerType(program.target.bits, true), term: resize(count, program.target.bits, true) };
+  if (base !== otherBase && !hasKnownSize(element)) run.doubt(not(isZero(bytes)));
+  const count = calculate("sdiv", bytes, run.terms.integer(64, strideOf(element)));
+  const { bits } = sizeType(run);
+  return { type: integerType(bits, true), term: resize(count, bits, true) };
 }
 
 function compare(operator: string, left: Value, right: Value): Term | undefined {

@@ -12,7 +12,7 @@ import { parseDeclarations } from "../../syntax/declarations.js";
 import { unqualified } from "../../syntax/forms.js";
 import type { DeclarationExtent, FunctionExtent } from "../../syntax/outline.js";
 import { T } from "../../syntax/token-kinds.js";
-import type { Declaration, Type } from "../../syntax/tree.js";
+import { type Declaration, keyOf, type Type } from "../../syntax/tree.js";
 import type { Target } from "../targets.js";
 import { BOOL, type ExactType, type Field, INT, integerType, pointerTo, UNTYPED } from "./values.js";
 
@@ -26,6 +26,7 @@ export class Program {
   private readonly structs = new Map<string, Field[]>();
   private readonly fingerprints = new Map<string, string>();
   private readonly mentioned = new Map<string, boolean>();
+  private virtuals: Set<string> | undefined;
   private records: Records | undefined;
   private index: Map<string, DeclarationExtent[]> | undefined;
 
@@ -56,6 +57,12 @@ export class Program {
       this.heads.set(extent, this.declarationsIn({ first: extent.first, last })[0]);
     }
     return this.heads.get(extent);
+  }
+
+  /** Whether the file or a header marks a method of that name, in any class, as one that can be overridden. */
+  isVirtual(name: string): boolean {
+    this.virtuals ??= new Set([this, ...this.headers].flatMap(({ file }) => virtualsIn(file)));
+    return this.virtuals.has(name);
   }
 
   /** Whether a function of that name holds these tokens. */
@@ -171,7 +178,8 @@ export class Program {
         return pointerTo(this.resolve(type.to, scope));
       case "array": {
         const length = type.size && scope.valueOf(type.size);
-        return { kind: "array", of: this.resolve(type.of, scope), length: length ? Number(length) : undefined };
+        const size = type.size ? keyOf(type.size) : "";
+        return { kind: "array", of: this.resolve(type.of, scope), length: length ? Number(length) : undefined, size };
       }
       case "record":
         return this.isPlainStruct(type.name)
@@ -232,6 +240,15 @@ export class Program {
     }
     return this.index.get(name) ?? [];
   }
+}
+
+function virtualsIn({ outline, tokens }: SourceFile): string[] {
+  return outline.declarations.flatMap(({ owner, names, first, last }) => {
+    // The extent of a method with a body ends at its parameters, before any `const override`.
+    const end = tokens.kind(last + 1) === T.Semicolon ? last : last + 2;
+    const isVirtual = owner !== undefined && /\b(?:virtual|override)\b/.test(tokens.spell(first, end));
+    return isVirtual ? names.map((token) => tokens.word(token)) : [];
+  });
 }
 
 function isPlainField({ type, reference, initial, qualifiers }: Declaration): boolean {

@@ -3,14 +3,15 @@
 import { casesIn, defaultAmong } from "../../constructs/labels.js";
 import type { Statement } from "../../syntax/statements.js";
 import { T } from "../../syntax/token-kinds.js";
+import type { Declaration } from "../../syntax/tree.js";
 import { holds } from "../terms/logic.js";
 import { type Term, Undecidable } from "../terms/term.js";
 import { isCompiled } from "./builds.js";
-import { evaluate, perform, test } from "./expressions.js";
+import { evaluate, locate, perform, test } from "./expressions.js";
 import { executeLoop } from "./loops.js";
 import { evaluateOpaque } from "./opaque.js";
 import { operate } from "./operators.js";
-import { assign, load, placeOf } from "./places.js";
+import { addressOf, assign, load, placeOf } from "./places.js";
 import type { Run } from "./run.js";
 import { convert, isTrue, promoted, type Value } from "./values.js";
 import { declare, inBlock } from "./variables.js";
@@ -45,7 +46,7 @@ function executeByKind(run: Run, statement: Statement): void {
       return tokens.kind(statement.first) === T.Try ? executeTry(run, statement) : executeLoop(run, statement);
     case "return":
       if (run.isLive && tokens.kind(statement.first + 1) !== T.Semicolon)
-        assign(run, placeOf(run, frame.result), valueOf(run, statement));
+        assign(run, placeOf(run, frame.result), returnedBy(run, statement));
       return run.jump(frame.result);
     case "break":
       return run.jump(frame.breaksTo);
@@ -66,6 +67,17 @@ function executeByKind(run: Run, statement: Statement): void {
   }
 }
 
+/** A caller can tell which place a reference is to, and not only what that holds. */
+function returnedBy(run: Run, statement: Statement): Value {
+  const { body } = run.frame;
+  const expression = body.expressionOf(statement);
+  if (!expression || run.setup.inReview || !run.program.headOf(body.extent)?.reference) return valueOf(run, statement);
+  const place = locate(run, expression);
+  const value = load(run, place);
+  run.call("query", "#refers", [addressOf(run, place)]);
+  return value;
+}
+
 /** Whether some path is on its way to a label or a `case`. */
 function isAwaited({ frame }: Run): boolean {
   for (const target of frame.jumps.keys())
@@ -83,11 +95,20 @@ export function executeInBlock(run: Run, statement: Statement): void {
 function executeSimple(run: Run, statement: Statement): void {
   const { body } = run.frame;
   const declarations = body.declarationsOf(statement);
+  if (declarations[0] && !run.setup.inReview) checkCleanup(run, statement, declarations[0]);
   for (const declaration of declarations) declare(run, declaration);
   if (declarations.length > 0 || !run.isLive) return;
   const expression = body.expressionOf(statement);
   if (expression) perform(run, expression);
   else evaluateOpaque(run, { tokens: body.tokens, first: statement.first, last: statement.last });
+}
+
+/** GCC's attribute, and the macros for it in systemd, GLib and Linux. */
+const cleanup = /\b(?:_*cleanup_* \(|_cleanup_\w|g_auto|__free \()/;
+
+function checkCleanup({ frame: { body } }: Run, { first, last }: Statement, { name, initial }: Declaration): void {
+  if (cleanup.test(body.tokens.canonical(first, initial ? initial.first - 1 : last)))
+    throw new Undecidable(`\`${name}\` has a cleanup function`);
 }
 
 function executeIf(run: Run, statement: Statement): void {
@@ -141,6 +162,8 @@ function executeSwitch(run: Run, statement: Statement): void {
 function jumpToCases(run: Run, statement: Statement): void {
   const { body } = run.frame;
   if (body.declarationsOf(statement).length > 0) throw new Undecidable("a `switch` declares a variable");
+  const { start } = body.clausesOf(statement);
+  if (start) perform(run, start);
   const value = valueOf(run, statement);
   const type = promoted(value.type);
   const cases = casesIn(statement);

@@ -2,8 +2,8 @@
 
 import { floatsEqual, toFloat, toInteger } from "../terms/floats.js";
 import { isZero, resize } from "../terms/integers.js";
-import { choose, not } from "../terms/logic.js";
-import { addressesEqual } from "../terms/memory.js";
+import { choose, mapCases, not } from "../terms/logic.js";
+import { addressesEqual, offsetAddress, splitAddress } from "../terms/memory.js";
 import type { Sort, Term, Terms } from "../terms/term.js";
 import { convertUntyped } from "../terms/untyped.js";
 
@@ -24,7 +24,8 @@ export type ExactType = (
   | IntegerType
   | { kind: "float"; sort: "float" | "double" }
   | { kind: "pointer"; to: ExactType }
-  | { kind: "array"; of: ExactType; length: number | undefined }
+  /** `size` is the length as it is written. */
+  | { kind: "array"; of: ExactType; length: number | undefined; size: string }
   /** Its fields are worked out late, since one may point to the struct itself. */
   | { kind: "struct"; name: string; fields: () => Field[] }
   | { kind: "void" | "function" }
@@ -78,10 +79,15 @@ const nominalStride = 1024;
 
 export function strideOf(type: ExactType): number {
   if (type.kind === "array") return (type.length ?? nominalStride) * strideOf(type.of);
-  if (type.kind === "struct" || type.kind === "untyped") return nominalStride;
+  if (!hasKnownSize(type)) return nominalStride;
   if (type.kind === "integer") return Math.ceil(type.bits / 8);
   if (type.kind === "void") return 1;
   return sortOf(type) === "float" ? 4 : 8;
+}
+
+export function hasKnownSize(type: ExactType): boolean {
+  if (type.kind === "array") return type.length !== undefined && hasKnownSize(type.of);
+  return type.kind !== "struct" && type.kind !== "untyped";
 }
 
 /** The size that an index is checked against, or 0. An array of one or no elements may be a struct's flexible end. */
@@ -138,7 +144,24 @@ function convertedTerm(value: Value, to: ExactType): Term {
   const signed = from.kind === "integer" && from.signed;
   if (to.kind === "float") return toFloat(term, to.sort, signed);
   const bits = sortOf(to) as number;
+  if (from.kind === "pointer") return resize(recast(term, from, to), bits, false);
   return from.kind === "float" ? toInteger(term, bits, to.kind === "integer" && to.signed) : resize(term, bits, signed);
+}
+
+/** An offset in nominal strides is no number of bytes, so a cast to or from such a pointer hides it. */
+function recast(address: Term, from: ExactType, to: ExactType): Term {
+  const [old, now] = [from, to].map((type) =>
+    type.kind === "pointer" && !hasKnownSize(type.to) ? unitOf(type.to) : "",
+  );
+  if (old === now) return address;
+  if (address.operator === "choice") return mapCases(address, (each) => recast(each, from, to));
+  if (address.operator !== "offset") return address;
+  const [base, offset] = splitAddress(address);
+  return offsetAddress(base, address.terms.unknown(64, `from ${old} to ${now}`, [offset]));
+}
+
+function unitOf(type: ExactType): string {
+  return type.kind === "array" ? `${unitOf(type.of)}[]` : `?${nameOf(type)}`;
 }
 
 /** In the 64 bits of an untyped value. */

@@ -6,7 +6,7 @@ import { objectAddress, storageOf, withoutObjects } from "../terms/memory.js";
 import { subtermsOf, Undecidable } from "../terms/term.js";
 import { evaluate, locate } from "./expressions.js";
 import { evaluateOpaque } from "./opaque.js";
-import { addressOf, assign, elementPlace, fieldPlace, leavesOf, type Place, placeOf } from "./places.js";
+import { addressOf, assign, elementPlace, fieldPlace, leavesOf, load, type Place, placeOf } from "./places.js";
 import type { Run, Variable } from "./run.js";
 import { boundOf, type ExactType, INT, integerValue, isAggregate, nameOf, sortOf, type Value } from "./values.js";
 
@@ -48,13 +48,16 @@ export function declare(run: Run, declaration: Declaration): void {
   } else if (isAuto(type) && initial) {
     const value = evaluate(run, initial);
     assign(run, placeOf(run, bind(createVariable(run, declaration, value.type))), value);
-  } else {
-    const variable = bind(createVariable(run, declaration, type));
-    if (isClass(run, type) && !initial) run.call("query", `#${nameOf(type)}`, []);
-    if (initial) initialise(run, placeOf(run, variable), initial, true);
-    if (isClass(run, type) && initial && /lock|guard|scope/i.test(nameOf(type)))
-      run.call("query", `#${nameOf(type)}`, []);
-  }
+  } else construct(run, placeOf(run, bind(createVariable(run, declaration, type))), initial);
+}
+
+/** A review takes a class that is given a value to do no more than hold it, unless it sounds like a lock. */
+function construct(run: Run, place: Place, initial: Expression | undefined): void {
+  if (initial) initialise(run, place, initial, true);
+  if (!isClass(run, place.type)) return;
+  const name = nameOf(place.type);
+  if (initial && !run.setup.inReview) run.call("query", `#${name}`, [load(run, place).term]);
+  else if (!initial || /lock|guard|scope/i.test(name)) run.call("query", `#${name}`, []);
 }
 
 export function bindName(run: Run, variable: Variable): Variable {

@@ -9,10 +9,14 @@ import { inOrder, type Sort, type Term, unsignedValue } from "./term.js";
 
 export const mostInAnyType = 127n;
 
+/** In an operation's name, it keeps the operands from being swapped. */
+export const ordered = "ordered";
+
 /** `name` is `+`, `<` or another operator, then the type of a known operand where that could matter. */
 export function calculateUntyped(name: string, one: Term, other: Term): Term {
-  const [operator = ""] = name.split(" ");
-  const [left, right] = operator === "+" || operator === "*" ? inOrder(one, other) : [one, other];
+  const [operator = "", mark] = name.split(" ");
+  const commutes = (operator === "+" || operator === "*") && mark !== ordered;
+  const [left, right] = commutes ? inOrder(one, other) : [one, other];
   const { terms } = left;
   const [a, b] = [unsignedValue(left), unsignedValue(right)];
   if (a !== undefined && b !== undefined && a < 2n ** 31n && b < 2n ** 31n) {

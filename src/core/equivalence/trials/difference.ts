@@ -160,16 +160,20 @@ function textPrinted(calls: Term[]): string | undefined {
     .filter((call) => kindOf(call) === "output")
     .map(({ name, args: [, first, ...rest] }) => {
       if (name === ">putchar") return known(formatted("%c", first));
-      if (name === ">puts") return `${known(stringOf(first!))}\n`;
-      return known(stringOf(first!)).replace(/%l{0,2}./g, (format) =>
+      if (name === ">puts") return `${known(printedText(first))}\n`;
+      return known(printedText(first)).replace(/%l{0,2}./g, (format) =>
         format === "%%" ? "%" : known(formatted(format, rest.shift())),
       );
     });
   return isKnown ? texts.join("") : undefined;
 }
 
+function printedText(string: Term | undefined): string | undefined {
+  return string && stringOf(string)?.split("\0")[0];
+}
+
 function formatted(format: string, term: Term | undefined): string | undefined {
-  if (format === "%s") return term && stringOf(term);
+  if (format === "%s") return printedText(term);
   const value = term && signedValue(term);
   if (value === undefined) return undefined;
   if (format === "%c") return String.fromCharCode(Number(value & 255n));
