@@ -1,6 +1,6 @@
 // npm runs this to build the package: after `npm ci`, before `npm pack`, and in its own clone of a git URL.
 //
-// Under `npm install -g GIT-URL`, npm means to install the compiler in that clone, but installs the clone globally
+// Under `npm install -g GIT-URL`, npm means to install the bundler in that clone, but installs the clone globally
 // instead: as a link that will dangle, unless `--install-links` was given. Both mistakes are put right here.
 import { execSync } from "node:child_process";
 import { existsSync, realpathSync, unlinkSync } from "node:fs";
@@ -14,6 +14,6 @@ const installed = isGlobalClone && join(execSync("npm root", { encoding: "utf8" 
 const isLinked = installed && existsSync(installed) && realpathSync(installed) === process.cwd();
 
 if (isLinked) unlinkSync(installed);
-if (!existsSync("node_modules/typescript")) npm("ci --no-global --prefix . --include=dev --ignore-scripts --no-audit");
+if (!existsSync("node_modules/rolldown")) npm("ci --no-global --prefix . --include=dev --ignore-scripts --no-audit");
 npm("run --no-global --silent build");
 if (isLinked) npm("install --install-links --ignore-scripts --no-audit .");

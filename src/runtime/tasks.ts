@@ -2,9 +2,9 @@
 
 import type { Skipped } from "../core/finding.js";
 import { isBaseFact } from "../core/knowledge/keys.js";
-import { combineKnowledge, type FileFacts } from "../core/knowledge/knowledge.js";
-import { learn as learnFile } from "../core/knowledge/learn.js";
-import { type PackedFacts, packFacts } from "../core/knowledge/table-facts.js";
+import { combineKnowledge, type Fact, type FileFacts } from "../core/knowledge/knowledge.js";
+import * as engine from "../core/knowledge/learn.js";
+import type { PackedFacts } from "../core/knowledge/table-facts.js";
 import { review as reviewFiles } from "../core/review.js";
 import type { Settings } from "../core/settings.js";
 import { isSkipped, openSource, type SourceFile } from "../core/source/source-file.js";
@@ -17,26 +17,25 @@ export interface FileBytes {
   bytes: Uint8Array;
 }
 
-export interface LearntFile<Facts = FileFacts["facts"]> extends Omit<FileFacts, "facts"> {
+export interface LearntFile<Facts = Fact[]> extends FileFacts<Facts> {
   path: string;
   /** It has a "generated" banner. */
   generated: boolean;
-  facts: Facts;
 }
 
 /** One result for each file, in order. */
 export function learn(files: FileBytes[]): Promise<(LearntFile | Skipped)[]> {
-  return learnEach(files, (facts) => facts);
+  return learnEach(files, engine.learn);
 }
 
-/** As `learn`, in the form that a `FactTable` takes, which crosses threads many times faster. */
+/** As `learn`, in the form that a `FactTable` takes. */
 export function learnPacked(files: FileBytes[]): Promise<(LearntFile<PackedFacts> | Skipped)[]> {
-  return learnEach(files, packFacts);
+  return learnEach(files, engine.learnPacked);
 }
 
 /** As `learnPacked`, with only what the base model may hold. */
 export function learnForBase(files: FileBytes[]): Promise<(LearntFile<PackedFacts> | Skipped)[]> {
-  return learnEach(files, (facts) => packFacts(facts.filter(isBaseFact)));
+  return learnEach(files, (file) => engine.learnPacked(file, isBaseFact));
 }
 
 export interface ReviewTask {
@@ -72,14 +71,12 @@ async function reviewTogether(task: ReviewTask): Promise<ReviewResult> {
 
 async function learnEach<Facts>(
   files: FileBytes[],
-  convert: (facts: FileFacts["facts"]) => Facts,
+  learnFile: (file: SourceFile) => FileFacts<Facts>,
 ): Promise<(LearntFile<Facts> | Skipped)[]> {
   const parser = await loadParser();
   return files.map(({ path, bytes }) => {
     const source = openSource(parser, path, bytes);
-    if (isSkipped(source)) return source;
-    const { facts, ...counts } = learnFile(source);
-    return { path, generated: source.generated, ...counts, facts: convert(facts) };
+    return isSkipped(source) ? source : { path, generated: source.generated, ...learnFile(source) };
   });
 }
 

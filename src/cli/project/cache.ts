@@ -12,9 +12,9 @@ import * as fs from "node:fs";
 import { createRequire } from "node:module";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { crc32 } from "node:zlib";
 import type { PackedFacts } from "../../core/knowledge/table-facts.js";
+import { packagePath } from "../../runtime/package.js";
 import type { LearntFile } from "../../runtime/tasks.js";
 
 export type Lesson = Omit<LearntFile<PackedFacts>, "path">;
@@ -133,14 +133,12 @@ export class FactCache {
   }
 }
 
-/** A hash of all the code that facts depend on: the engine, and the releases of the parser and its grammar. */
+/** A hash of all the code that facts depend on: the build, and the releases of the parser and its grammar. */
 function engineBuild(): string {
   const build = createHash("sha256");
-  for (const folder of ["../../core", "../../runtime"].map((path) => fileURLToPath(new URL(path, import.meta.url)))) {
-    const names = fs.readdirSync(folder, { recursive: true, encoding: "utf8" });
-    for (const name of names.filter((name) => /\.[jt]s$/.test(name)).sort())
-      build.update(fs.readFileSync(join(folder, name)));
-  }
+  const folder = packagePath("dist");
+  const names = fs.readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((name) => name.endsWith(".js"));
+  for (const name of names.sort()) build.update(fs.readFileSync(join(folder, name)));
   const require = createRequire(import.meta.url);
   build.update(fs.readFileSync(require.resolve("tree-sitter-wasms/package.json")));
   build.update(fs.readFileSync(join(require.resolve("web-tree-sitter"), "../package.json")));

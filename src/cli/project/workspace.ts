@@ -76,8 +76,10 @@ export async function openWorkspace(project: Project, options: ListOptions = {})
 
 /** While git lists the files. */
 async function loadEngine(): Promise<void> {
-  // By default V8 spends almost half of a run of some seconds on compiling, as it inlines the same helpers everywhere.
+  // By default V8 spends half of a run of some seconds on compiling: it inlines the same helpers everywhere, and
+  // optimises tree-sitter, which is asked too little to repay that.
   setFlagsFromString("--max-inlined-bytecode-size-cumulative=150 --no-turbo-inline-array-builtins");
+  setFlagsFromString("--no-wasm-dynamic-tiering --no-wasm-tier-up");
   await Promise.all([import("../../runtime/tasks.js"), loadParser()]);
 }
 

@@ -26,12 +26,12 @@ export interface Tally {
 }
 
 /** What one file teaches. It depends only on the file's bytes and its `Dialect`. */
-export interface FileFacts {
+export interface FileFacts<Facts = Fact[]> {
   lines: number;
   conditions: number;
   unparsed: number;
   /** One entry for each distinct key and value. */
-  facts: Fact[];
+  facts: Facts;
 }
 
 /** Neither key nor value holds a tab, a line break or NUL; a key has at most 200 characters and a value 400. */

@@ -7,20 +7,24 @@ import type { SourceFile } from "../source/source-file.js";
 import { noteConventions, noteResults } from "./conventions.js";
 import { Key } from "./keys.js";
 import type { Fact, FileFacts } from "./knowledge.js";
+import { type PackedFacts, packFacts, unpackFacts } from "./table-facts.js";
 
 /** Notes one sighting of a fact, at an offset in the file's text. */
 export type Note = (key: string, value: string, offset: number) => void;
 
 export function learn(file: SourceFile): FileFacts {
-  const facts = new Map<string, Fact>();
+  const learnt = learnPacked(file);
+  return { ...learnt, facts: unpackFacts(learnt.facts) };
+}
+
+/** In the form that a `FactTable` takes, which crosses threads many times faster. */
+export function learnPacked(file: SourceFile, isWanted?: (fact: Fact) => boolean): FileFacts<PackedFacts> {
+  const sightings: Fact[] = [];
+  const hasNul = file.text.includes("\0");
   const note: Note = (key, text, offset) => {
     // A literal can hold a raw NUL, which no store takes.
-    const value = text.includes("\0") ? text.replaceAll("\0", "\\000") : text;
-    const pair = `${key}\t${value}`;
-    const fact = facts.get(pair);
-    if (fact) fact.count++;
-    else if (key.length <= 200 && value.length <= 400)
-      facts.set(pair, { key, value, count: 1, line: file.lineAt(offset) });
+    const value = hasNul ? text.replaceAll("\0", "\\000") : text;
+    if (key.length <= 200 && value.length <= 400) sightings.push({ key, value, count: 1, line: file.lineAt(offset) });
   };
 
   let conditions = 0;
@@ -41,6 +45,11 @@ export function learn(file: SourceFile): FileFacts {
   if (file.tokens.language === "c") noteResults(file, note);
   if (file.isHeader) forEachDefinition(file, note);
   forEachWrapper(file, note);
-  if (conditions > 0) facts.set(Key.conditions, { key: Key.conditions, value: "", count: conditions, line: 1 });
-  return { lines: file.lineCount, conditions, unparsed, facts: [...facts.values()] };
+  if (conditions > 0) sightings.push({ key: Key.conditions, value: "", count: conditions, line: 1 });
+  return {
+    lines: file.lineCount,
+    conditions,
+    unparsed,
+    facts: packFacts(isWanted ? sightings.filter(isWanted) : sightings),
+  };
 }

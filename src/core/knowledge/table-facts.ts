@@ -13,13 +13,17 @@ export const Packed = { keyHash: 0, pairHash: 1, count: 2, line: 3, textWords: 4
 export const TAB = 9;
 const HASH_START = 0x811c9dc5 | 0;
 const encoder = new TextEncoder();
+const decoder = new TextDecoder();
 
+/** Repeats of a key and value are added up, and the first one's line is kept. */
 export function packFacts(facts: readonly Fact[]): PackedFacts {
   let joined = "";
   for (const { key, value } of facts) joined += `${key}\t${value}\0`;
   const text = encoder.encode(joined);
   const words = new Int32Array(facts.length * (Packed.text + 1) + (text.length >> 2));
   const bytes = new Uint8Array(words.buffer);
+  /** Open addressing: each record's offset, plus one. */
+  const slots = new Int32Array(2 << (32 - Math.clz32(facts.length)));
   let read = 0;
   let record = 0;
   for (const { count, line } of facts) {
@@ -31,14 +35,43 @@ export function packFacts(facts: readonly Fact[]): PackedFacts {
       hash = step(hash, byte);
       bytes[write++] = byte;
     }
-    const textWords = ((write - start) >> 2) + 1;
+    do bytes[write++] = 0;
+    while (write & 3);
+    const textWords = (write - start) >> 2;
     words[record + Packed.pairHash] = spread(hash);
-    words[record + Packed.count] = count;
+    words[record + Packed.count] = 0;
     words[record + Packed.line] = line;
     words[record + Packed.textWords] = textWords;
-    record += Packed.text + textWords;
+    const first = firstLike(words, record, slots);
+    words[first + Packed.count]! += count;
+    if (first === record) record += Packed.text + textWords;
   }
-  return words.subarray(0, record);
+  return words.slice(0, record);
+}
+
+/** The earliest record with the same text, which may be this one. */
+function firstLike(words: Int32Array, record: number, slots: Int32Array): number {
+  for (let slot = words[record + Packed.pairHash]!; ; slot++) {
+    const other = (slots[slot & (slots.length - 1)] ||= record + 1) - 1;
+    if (other === record || hasText(words, other + Packed.text, words, record)) return other;
+  }
+}
+
+/** Whether the words from the offset on are a record's text. */
+export function hasText(words: Int32Array, offset: number, facts: PackedFacts, record: number): boolean {
+  for (let word = 0; word < facts[record + Packed.textWords]!; word++)
+    if (words[offset + word] !== facts[record + Packed.text + word]) return false;
+  return true;
+}
+
+export function unpackFacts(words: PackedFacts): Fact[] {
+  const facts: Fact[] = [];
+  for (let record = 0; record < words.length; record += Packed.text + words[record + Packed.textWords]!) {
+    const text = words.subarray(record + Packed.text, record + Packed.text + words[record + Packed.textWords]!);
+    const [key, value] = decoder.decode(text).split(/[\t\0]/, 2);
+    facts.push({ key: key!, value: value!, count: words[record + Packed.count]!, line: words[record + Packed.line]! });
+  }
+  return facts;
 }
 
 const keyBytes = new Uint8Array(4096);

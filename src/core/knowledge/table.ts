@@ -10,7 +10,7 @@ import {
   type SharedTable,
   sharedWords,
 } from "./table-entries.js";
-import { Packed, type PackedFacts, packFacts } from "./table-facts.js";
+import { hasText, Packed, type PackedFacts, packFacts } from "./table-facts.js";
 
 const NO_PATH = -1;
 
@@ -103,17 +103,9 @@ export class FactTable implements Knowledge {
         slots[slot] = hash;
         return (slots[slot + 1] = this.append(facts, record));
       }
-      if (slots[slot] === hash && this.hasText(address, facts, record)) return address;
+      const text = (address & CHUNK_MASK) + Entry.text;
+      if (slots[slot] === hash && hasText(this.chunks[address >>> CHUNK_BITS]!, text, facts, record)) return address;
     }
-  }
-
-  private hasText(address: number, facts: PackedFacts, record: number): boolean {
-    const words = this.chunks[address >>> CHUNK_BITS]!;
-    const text = (address & CHUNK_MASK) + Entry.text;
-    for (let word = facts[record + Packed.textWords]! - 1; word >= 0; word--) {
-      if (words[text + word] !== facts[record + Packed.text + word]) return false;
-    }
-    return true;
   }
 
   private append(facts: PackedFacts, record: number): number {

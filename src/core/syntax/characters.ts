@@ -1,10 +1,10 @@
 /** Where comments, literals and logical lines end. Each function takes an offset and returns a later one. */
 
 // prettier-ignore
-export const Char = {
-  Tab: 9, Newline: 10, Return: 13, Space: 32, Quote: 34, Hash: 35, Dollar: 36, Apostrophe: 39, OpenParen: 40, Star: 42,
-  Plus: 43, Minus: 45, Dot: 46, Slash: 47, Zero: 48, Nine: 57, Backslash: 92,
-} as const;
+export const enum Char {
+  Tab = 9, Newline = 10, Return = 13, Space = 32, Quote = 34, Hash = 35, Dollar = 36, Apostrophe = 39, OpenParen = 40, Star = 42,
+  Plus = 43, Minus = 45, Dot = 46, Slash = 47, Zero = 48, Nine = 57, Backslash = 92,
+}
 
 const wordRun = /[\w$\u00a1-\u2fff\u3001-\ufefe\uff00-\uffff]*/y;
 

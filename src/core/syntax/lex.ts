@@ -1,15 +1,27 @@
 /** One pass over a text gives its tokens and matches its brackets. It accepts any text. */
 
-import * as characters from "./characters.js";
+import {
+  Char,
+  codesOf,
+  skipComment,
+  skipNumber,
+  skipQuoted,
+  skipRawString,
+  skipSplice,
+  wordCodes,
+} from "./characters.js";
 import { Directives, type TextRange } from "./directives.js";
-import * as lexicon from "./lexicon.js";
+import {
+  keywordAt,
+  keywordHashes,
+  operatorKinds,
+  operatorNumbers,
+  operatorTrie,
+  slotOf,
+  startsOther,
+} from "./lexicon.js";
 import { T } from "./token-kinds.js";
 import { hashOfName, type Language, Tokens } from "./tokens.js";
-
-// As locals, these are constants to V8.
-const { Char, codesOf, skipComment, skipNumber, skipQuoted, skipRawString, skipSplice, wordCodes } = characters;
-const { keywordAt, keywordHashes, operatorKinds, operatorNumbers, operatorTrie, slotOf, startsOther } = lexicon;
-const { Name, OpenParen, OpenBrace, CloseBrace } = T;
 
 /** With `either`, the text is C++ if it has syntax that C lacks. In a `macro` body, `#` starts no directive. */
 export function lex(text: string, language: Language | "either", range?: TextRange, macro = false): Tokens {
@@ -69,14 +81,14 @@ class Lexer {
         for (; wordCodes[(char = codes[at]!)]; at++) hash = (Math.imul(hash, 31) + char) | 0;
         if (char === Char.Backslash || char === Char.Quote || char === Char.Apostrophe) return start;
         const mayBeKeyword = keywordHashes[slotOf(hash)] === hash;
-        this.add(mayBeKeyword ? this.kindOfWord(this.text.slice(start, at), hash) : Name, start, at, hash);
+        this.add(mayBeKeyword ? this.kindOfWord(this.text.slice(start, at), hash) : T.Name, start, at, hash);
         continue;
       }
       let node = char;
       for (let longer; (longer = operatorTrie[node * 128 + codes[at]!]!); at++) node = longer;
       const kind = operatorKinds[node]!;
       this.add(kind, start, at, operatorNumbers[node]!);
-      if (kind >= OpenParen && kind <= CloseBrace) this.matchBracket(this.count - 1, kind);
+      if (kind >= T.OpenParen && kind <= T.CloseBrace) this.matchBracket(this.count - 1, kind);
     }
     return at;
   }
@@ -111,7 +123,7 @@ class Lexer {
     for (const word of cppWords) {
       const isOperator = kinds[word]! < T.Other && (isCpp || directives.includes.includes("iso646.h"));
       if (isOperator) fields[word * 4 + 3] = keywordAt(fields[word * 4 + 3]!)!.operator;
-      else if (!isCpp) kinds[word] = Name;
+      else if (!isCpp) kinds[word] = T.Name;
     }
     return new Tokens(text, isCpp ? "cpp" : "c", kinds, fields.slice(0, count * 4), directives, this.hasSplicedWords);
   }
@@ -133,7 +145,7 @@ class Lexer {
 
   private kindOfWord(word: string, hash: number): number {
     const keyword = keywordAt(hash);
-    if (keyword?.word !== word) return Name;
+    if (keyword?.word !== word) return T.Name;
     if (keyword.cppOnly) this.cppWords.push(this.count);
     return keyword.kind;
   }
@@ -141,13 +153,13 @@ class Lexer {
   /** A `}` also ends the parentheses left open inside its braces; any other stray closer is no bracket at all. */
   private matchBracket(token: number, kind: number): void {
     const { kinds, fields } = this;
-    if (kind <= OpenBrace) {
+    if (kind <= T.OpenBrace) {
       fields[token * 4 + 2] = this.opener;
       this.opener = token;
       return;
     }
-    const wanted = kind - CloseBrace + OpenBrace;
-    while (kind === CloseBrace && this.opener >= 0 && kinds[this.opener] !== wanted) this.endBracket(token - 1);
+    const wanted = kind - T.CloseBrace + T.OpenBrace;
+    while (kind === T.CloseBrace && this.opener >= 0 && kinds[this.opener] !== wanted) this.endBracket(token - 1);
     if (this.opener < 0 || kinds[this.opener] !== wanted) kinds[token] = T.Other;
     else fields[token * 4 + 2] = this.endBracket(token);
   }
@@ -183,22 +195,22 @@ class Lexer {
   private readDirective(at: number): number {
     const { kinds, count, opener } = this;
     const last = count > 0 ? kinds[count - 1] : T.End;
-    const endsStatement = last === T.Semicolon || last === CloseBrace || last === T.Colon || last === T.Comma;
-    const betweenStatements = endsStatement && (opener < 0 || kinds[opener] === OpenBrace);
+    const endsStatement = last === T.Semicolon || last === T.CloseBrace || last === T.Colon || last === T.Comma;
+    const betweenStatements = endsStatement && (opener < 0 || kinds[opener] === T.OpenBrace);
     return this.directives.read(at, { tokenCount: count, opener, betweenStatements });
   }
 }
 
 function hasScopes(kinds: Uint8Array): boolean {
   for (let token = kinds.indexOf(T.Scope); token >= 0; token = kinds.indexOf(T.Scope, token + 1))
-    if (kinds[token - 1] === Name) return true;
+    if (kinds[token - 1] === T.Name) return true;
   return false;
 }
 
 function startsCpp(kinds: Uint8Array, word: number): boolean {
   const [kind, next, second] = kinds.subarray(word, word + 3);
   if (kind === T.Template) return next === T.Less;
-  if (kind === T.Namespace) return next === Name || next === OpenBrace;
+  if (kind === T.Namespace) return next === T.Name || next === T.OpenBrace;
   if (kind === T.Access) return next === T.Colon && second !== T.Number;
-  return kind === T.Record && next === Name;
+  return kind === T.Record && next === T.Name;
 }

@@ -29,48 +29,79 @@ const assertName =
 
 /** In the order in which they start. A `?:` inside another condition is one of its own as well. */
 export function locate(tokens: Tokens): Condition[] {
-  const conditions: Condition[] = [];
+  const locator = new Locator(tokens);
+  for (let token = -1; (token = nextLandmark(tokens, token + 1)) < tokens.count;) locator.visit(token);
+  return locator.conditions.sort((one, other) => one.first - other.first || other.last - one.last);
+}
+
+/** The next keyword, operator or call that may show a condition. Apart, since it is the only loop over all tokens. */
+function nextLandmark(tokens: Tokens, from: number): number {
+  let token = from;
+  for (; token < tokens.count; token++) {
+    const kind = tokens.kind(token);
+    if (
+      landmarks[kind] &&
+      (kind !== T.OpenParen || (tokens.kind(token - 1) === T.Name && startsStatement(tokens, token - 1)))
+    )
+      break;
+  }
+  return token;
+}
+
+const landmarks = new Uint8Array(256).map((_, kind) =>
+  Number(isLogical(kind) || [T.If, T.While, T.For, T.Question, T.OpenParen].includes(kind)),
+);
+
+class Locator {
+  readonly conditions: Condition[] = [];
   /** The end of the last expression whose logical operators are accounted for. */
-  let settled = -1;
-  const add = (kind: ConditionKind, keyword: number, first: number, last: number, declares = false): void => {
-    if (first <= last) conditions.push({ kind, tokens, keyword, first, last, declares });
+  private settled = -1;
+
+  constructor(private readonly tokens: Tokens) {}
+
+  visit(token: number): void {
+    const { tokens } = this;
+    const kind = tokens.kind(token);
+    if (kind === T.OpenParen) {
+      const test = isAssertName(tokens.word(token - 1)) && assertedArgument(tokens, token);
+      if (test) this.add("assert", token - 1, test[0], test[1]);
+    } else if (kind === T.Question) this.add("ternary", token, expressionStart(tokens, token), token - 1);
+    else if (!isLogical(kind)) this.atKeyword(token, kind);
+    else if (token > this.settled && tokens.kind(token - 1) !== T.Operator) this.atOperator(token);
+  }
+
+  private atKeyword(keyword: number, kind: number): void {
+    const { tokens } = this;
+    const header = headerOf(tokens, keyword);
+    if (!header) return;
+    const value = tokens.language === "c" ? undefined : declaredValue(tokens, header[0], header[1]);
+    const loop = kind === T.While && endsDo(tokens, keyword) ? "do" : "while";
+    const range = value ?? header;
+    this.add(kind === T.If ? "if" : kind === T.For ? "for" : loop, keyword, range[0], range[1], value !== undefined);
+  }
+
+  private atOperator(operator: number): void {
+    const { tokens } = this;
+    const isLess = tokens.kind(operator) === T.Less;
+    const template = isLess ? templateEnd(tokens, operator, tokens.kind(operator - 1) === T.Template) : -1;
+    if (template >= 0) {
+      this.settled = template;
+      return;
+    }
+    const { kind, first, last } = valueAround(tokens, operator);
+    if (kind) return this.add(kind, kind === "argument" ? first - 2 : first - 1, first, last);
+    // The rest of an expression that is past the limit is not searched again for each of its operators.
+    const farthest = operator + limits.conditionTokens;
+    this.settled = operator - first < limits.conditionTokens ? Math.min(last, farthest) : farthest;
+  }
+
+  private add(kind: ConditionKind, keyword: number, first: number, last: number, declares = false): void {
+    const { tokens } = this;
+    if (first <= last) this.conditions.push({ kind, tokens, keyword, first, last, declares });
     // A lambda's statements are not part of the expression around it.
     const body = tokens.language === "cpp" ? firstBrace(tokens, first, last) : -1;
-    settled = Math.max(settled, body < 0 ? last : body);
-  };
-
-  for (let token = 0; token < tokens.count; token++) {
-    const kind = tokens.kind(token);
-    if (kind === T.Name) {
-      if (
-        tokens.kind(token + 1) !== T.OpenParen ||
-        !startsStatement(tokens, token) ||
-        !isAssertName(tokens.word(token))
-      )
-        continue;
-      const test = assertedArgument(tokens, token + 1);
-      if (test) add("assert", token, ...test);
-    } else if (kind === T.If || kind === T.While || kind === T.For) {
-      const header = headerOf(tokens, token);
-      if (!header) continue;
-      const value = tokens.language === "c" ? undefined : declaredValue(tokens, ...header);
-      const name = kind === T.If ? "if" : kind === T.For ? "for" : endsDo(tokens, token) ? "do" : "while";
-      add(name, token, ...(value ?? header), value !== undefined);
-    } else if (kind === T.Question) {
-      add("ternary", token, expressionStart(tokens, token), token - 1);
-    } else if (isLogical(kind) && token > settled && tokens.kind(token - 1) !== T.Operator) {
-      const template = kind === T.Less ? templateEnd(tokens, token, tokens.kind(token - 1) === T.Template) : -1;
-      if (template >= 0) settled = template;
-      else {
-        const { kind: valueKind, first, last } = valueAround(tokens, token);
-        if (valueKind) add(valueKind, valueKind === "argument" ? first - 2 : first - 1, first, last);
-        // The rest of an expression that is past the limit is not searched again for each of its operators.
-        else
-          settled = Math.min(token - first < limits.conditionTokens ? last : Infinity, token + limits.conditionTokens);
-      }
-    }
+    this.settled = Math.max(this.settled, body < 0 ? last : body);
   }
-  return conditions.sort((one, other) => one.first - other.first || other.last - one.last);
 }
 
 export function isAssertName(name: string): boolean {

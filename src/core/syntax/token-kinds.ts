@@ -1,17 +1,20 @@
-/** The kinds of token. Operators that bind alike share a kind; neighbours are ordered for the range tests below. */
+/**
+ * The kinds of token. Operators that bind alike share a kind; neighbours are ordered for the range tests below. It is an
+ * enum so that the build writes the numbers in place.
+ */
 // prettier-ignore
-export const T = {
-  End: 0, Name: 1, Number: 2, Char: 3, String: 4,
-  OpenParen: 5, OpenBracket: 6, OpenBrace: 7, CloseParen: 8, CloseBracket: 9, CloseBrace: 10,
-  And: 11, Or: 12, Equality: 13, OrEqual: 14, Less: 15, Greater: 16, Not: 17,
-  Question: 18, Colon: 19, Semicolon: 20, Comma: 21, Assign: 22, CompoundAssign: 23,
-  Star: 24, Ampersand: 25, Sign: 26, Divide: 27, ShiftLeft: 28, ShiftRight: 29, Bar: 30, Caret: 31, Tilde: 32,
-  Step: 33, Member: 34, Scope: 35, Spaceship: 36, Ellipsis: 37, Other: 38,
-  If: 40, Else: 41, While: 42, Do: 43, For: 44, Switch: 45, Case: 46, Default: 47, Return: 48, Goto: 49, Break: 50,
-  Continue: 51, Sizeof: 52,
-  TypeWord: 53, Qualifier: 54, Record: 55, Enum: 56, Typeof: 57, Attribute: 58,
-  Using: 60, Namespace: 61, Template: 62, New: 63, Prefix: 64, Operator: 65, Try: 66, Catch: 67, Access: 68,
-} as const;
+export const enum T {
+  End = 0, Name = 1, Number = 2, Char = 3, String = 4,
+  OpenParen = 5, OpenBracket = 6, OpenBrace = 7, CloseParen = 8, CloseBracket = 9, CloseBrace = 10,
+  And = 11, Or = 12, Equality = 13, OrEqual = 14, Less = 15, Greater = 16, Not = 17,
+  Question = 18, Colon = 19, Semicolon = 20, Comma = 21, Assign = 22, CompoundAssign = 23,
+  Star = 24, Ampersand = 25, Sign = 26, Divide = 27, ShiftLeft = 28, ShiftRight = 29, Bar = 30, Caret = 31, Tilde = 32,
+  Step = 33, Member = 34, Scope = 35, Spaceship = 36, Ellipsis = 37, Other = 38,
+  If = 40, Else = 41, While = 42, Do = 43, For = 44, Switch = 45, Case = 46, Default = 47, Return = 48, Goto = 49, Break = 50,
+  Continue = 51, Sizeof = 52,
+  TypeWord = 53, Qualifier = 54, Record = 55, Enum = 56, Typeof = 57, Attribute = 58,
+  Using = 60, Namespace = 61, Template = 62, New = 63, Prefix = 64, Operator = 65, Try = 66, Catch = 67, Access = 68,
+}
 
 export function isOpener(kind: number): boolean {
   return kind >= T.OpenParen && kind <= T.OpenBrace;
