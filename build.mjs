@@ -1,4 +1,5 @@
 // The engine is one chunk: its 200 modules took a fifth of a short run to load, and V8 calls faster within one scope.
+import { chmodSync } from "node:fs";
 import { build } from "rolldown";
 
 const entries = [
@@ -34,3 +35,5 @@ await build({
     codeSplitting: { groups: [{ name: "engine", test: isEngine }] },
   },
 });
+// For `npm link`, which sets this only once.
+chmodSync("dist/cli/main.js", 0o755);

@@ -24,5 +24,5 @@ test("a file that crashes or hangs the engine costs no other, in its own batch o
 });
 
 test("an engine that fails without any file is not blamed on the files", async () => {
-  await expect(learnerOf("no-such-engine.mjs")("a.c")).rejects.toHaveProperty("message");
+  await expect(learnerOf("../../dist/jobs/config.js")("a.c")).rejects.toHaveProperty("message");
 });
