@@ -9,7 +9,7 @@ import { and, any, not } from "./terms/logic.js";
 import { isFloatArithmetic, solve, type Solver } from "./terms/smt.js";
 import { isFloat, subtermsOf, type Term, Undecidable, unlessUndecidable } from "./terms/term.js";
 import { notNull, show, type Shown } from "./trials/display.js";
-import { Search, type Witness } from "./trials/search.js";
+import { comesOut, Search, type Witness } from "./trials/search.js";
 
 export type Comparison =
   | { verdict: "equivalent" }
@@ -52,7 +52,7 @@ class Decision {
     // An unrolling proves nothing if a trial went past its bound.
     const complete = unrollings.filter(({ search }) => !search.sawCut);
     const objections = [inLockStep, ...complete.map(({ outcomes }) => this.attempt(() => objection(...outcomes)))];
-    const goals = [...new Set(objections)].filter((goal) => goal !== undefined);
+    const goals = [...new Set(objections)].filter((goal) => goal !== undefined).filter((goal) => !this.isMet(goal));
     if (goals.some((goal) => this.isImpossible(goal, false))) return { verdict: "equivalent" };
     for (const unrolling of unrollings.filter(({ bound }) => bound <= 32).slice(-2)) {
       const witness = this.attempt(() => this.solveForInputs(unrolling));
@@ -78,6 +78,11 @@ class Decision {
     const hasFloats = subtermsOf(unrollings[0]?.outcomes.flatMap(outputsOf) ?? []).some(({ sort }) => isFloat(sort));
     const witness = hasFloats ? (unrollings[1] ?? unrollings[0])?.search.atRandom(true) : undefined;
     return witness && this.different(witness);
+  }
+
+  /** The solver can take seconds to find a way that a trial sees at once. */
+  private isMet(goal: Term): boolean {
+    return this.attempt(() => comesOut(this.pair.inputs, goal, (outcome) => outcome === goal.terms.true)) === true;
   }
 
   private isImpossible(goal: Term, exactFloats: boolean): boolean {

@@ -7,13 +7,11 @@ import type { Program } from "../execution/program.js";
 import { objection, Pair } from "../pair.js";
 import { solve, type Solver } from "../terms/smt.js";
 import { subtermsOf, type Term, TooLarge, Undecidable } from "../terms/term.js";
-import { Landmarks, randomChooser } from "../trials/choosers.js";
-import { Trial } from "../trials/trial.js";
+import { comesOut } from "../trials/search.js";
 import type { Budget } from "./budget.js";
 import { type Both, both } from "./regions.js";
 
 const solverSteps = 300_000;
-const trials = 12;
 
 interface Attempt {
   pair: Pair;
@@ -82,12 +80,7 @@ export class Proof {
 /** Only if both versions touch the same things, and agree in every trial. */
 function isWorthSolving({ pair, outcomes, goal }: Attempt): boolean {
   if (touchedBy(outcomes[0]) !== touchedBy(outcomes[1])) return false;
-  const landmarks = new Landmarks([goal]);
-  for (let seed = 0; seed < trials; seed++) {
-    const trial = new Trial(pair.inputs, randomChooser(landmarks, seed, false), { choosesUnknowns: true });
-    if (trial.apply(goal) !== goal.terms.false) return false;
-  }
-  return true;
+  return !comesOut(pair.inputs, goal, (outcome) => outcome !== goal.terms.false);
 }
 
 function touchedBy(outcome: Outcome): string {

@@ -13,6 +13,7 @@ export interface Witness {
 }
 
 const mostTrials = 600;
+const fewTrials = 12;
 const searchSteps = 1_000_000;
 
 export class Search {
@@ -86,6 +87,16 @@ export class Search {
     // Made again, so that the inputs that play no part are plain too.
     return simplest(attempt(valuesOf(first.trial)) ?? first, attempt);
   }
+}
+
+/** Whether the goal comes out that way in one of a few trials, in which unknown functions may give anything. */
+export function comesOut(inputs: Inputs, goal: Term, isSought: (outcome: Term) => boolean): boolean {
+  const landmarks = new Landmarks([goal]);
+  for (let seed = 0; seed < fewTrials; seed++) {
+    const trial = new Trial(inputs, randomChooser(landmarks, seed, false), { choosesUnknowns: true });
+    if (isSought(trial.apply(goal))) return true;
+  }
+  return false;
 }
 
 function valuesOf({ choices }: Trial): Map<Term, Term> {
