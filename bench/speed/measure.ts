@@ -13,7 +13,7 @@ export interface Run {
   output: string;
 }
 
-export interface Conditions {
+interface Conditions {
   cores: number;
   /** The median by time of this many runs is taken. */
   runs?: number;

@@ -1,9 +1,11 @@
 /** Where a branch leads. */
 
+import type { FunctionBody } from "../syntax/function-body.js";
 import type { Condition } from "../syntax/locate.js";
 import type { Statement } from "../syntax/statements.js";
 import { T } from "../syntax/token-kinds.js";
 import type { Tokens } from "../syntax/tokens.js";
+import type { Expression } from "../syntax/tree.js";
 
 const neverReturns = /^(?:_?exit|abort|die(?:_errno)?|panic|fatal|longjmp|BUG|errx?|__builtin_unreachable)$/;
 
@@ -69,4 +71,17 @@ export function earlierLinkOf({ parent, position }: Statement): Statement | unde
 
 export function isLoop({ kind }: Statement | Condition): boolean {
   return kind === "while" || kind === "for" || kind === "do";
+}
+
+/** The statement after this one in its block. */
+export function nextOf({ parent, position }: Statement): Statement | undefined {
+  return parent?.children[position + 1];
+}
+
+/** Whether the statement is an `if` whose test names the variable or field. */
+export function testsName(body: FunctionBody, statement: Statement | undefined, { tokens, last }: Expression): boolean {
+  return (
+    statement?.kind === "if" &&
+    body.mentionsBetween(tokens.word(last), statement.first, statement.children[0]!.first - 1).length > 0
+  );
 }

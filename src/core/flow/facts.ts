@@ -4,9 +4,17 @@ import type { Site } from "../judging/site.js";
 import { isRepeatable, mayBeMacro } from "../meaning/effects.js";
 import type { FunctionBody } from "../syntax/function-body.js";
 import type { Statement } from "../syntax/statements.js";
-import { type Access, consequencesOf, mayAccess, type Outcome, sureAccesses, zeroTestOf } from "../syntax/tests.js";
+import {
+  type Access,
+  consequencesOf,
+  mayAccess,
+  mayBeAccess,
+  type Outcome,
+  sureAccesses,
+  zeroTestOf,
+} from "../syntax/tests.js";
 import { T } from "../syntax/token-kinds.js";
-import type { Tokens } from "../syntax/tokens.js";
+import { countAtMost, type Tokens } from "../syntax/tokens.js";
 import { type Expression, isSame, partsOf } from "../syntax/tree.js";
 import { rangesOf, type Step, type TokenRange, type Trail } from "./history.js";
 import { mayChange } from "./writes.js";
@@ -69,7 +77,7 @@ export function isGuardedAgainstNull(site: Site, pointer: Expression, trustsCall
 /** The nearest earlier read or write through the pointer. */
 export function earlierAccess(site: Site, pointer: Expression): Access | undefined {
   const { scope, body } = site;
-  if (!body || !mayAccess(pointer, lookBackFrom(site), site.condition.first - 1)) return undefined;
+  if (!body || !recentMentions(site, pointer).some((name) => mayBeAccess(pointer, name))) return undefined;
   for (const { statement, since } of stepsNaming(site, pointer)) {
     if (!mayAccess(pointer, statement.first, statement.last)) continue;
     for (const whole of expressionsOf(body, statement)) {
@@ -133,23 +141,26 @@ export function sourceOf(site: Site, subject: Expression, sign?: Sign): Expressi
     : store.value;
 }
 
-function mayBeStoredWith(site: Site, { tokens, last: name }: Expression, sign: Sign): boolean {
-  if (tokens.kind(name) !== T.Name) return true;
-  const end = site.condition.first - 1;
-  for (let token = lookBackFrom(site); (token = tokens.findLike(name, token, end)) >= 0; token++) {
-    let next = token + 1;
-    while (tokens.kind(next) === T.CloseParen) next++;
-    const kind = tokens.kind(next);
-    if (kind !== T.Assign && kind !== T.OpenParen && kind !== T.OpenBrace && kind !== T.Name && kind !== T.Attribute)
-      continue;
-    for (; token < end && tokens.kind(token) !== T.Semicolon; token++) if (sign(tokens, token)) return true;
-  }
-  return false;
+function mayBeStoredWith(site: Site, variable: Expression, sign: Sign): boolean {
+  const { tokens } = variable;
+  return recentMentions(site, variable).some((name) => {
+    let token = name + 1;
+    while (tokens.kind(token) === T.CloseParen) token++;
+    if (!mayStartValue.has(tokens.kind(token))) return false;
+    for (; token < site.condition.first && tokens.kind(token) !== T.Semicolon; token++)
+      if (sign(tokens, token)) return true;
+    return false;
+  });
 }
 
-/** Far enough back for any history but one that passes over huge branches, and near enough to keep the time linear. */
-function lookBackFrom({ body, condition }: Site): number {
-  return Math.max(body!.root.first, condition.first - 10_000);
+/** `a = b`, `T a(b)`, `T a{b}` and `T a UNUSED = b`. */
+const mayStartValue = new Set<number>([T.Assign, T.OpenParen, T.OpenBrace, T.Name, T.Attribute]);
+
+/** Of a variable or a field, before the condition. A limit keeps the time linear in a long function. */
+function recentMentions({ body, condition }: Site, { tokens, last }: Expression): readonly number[] {
+  const mentions = body!.mentionsOf(tokens.word(last));
+  const end = countAtMost(mentions, condition.first - 1);
+  return mentions.slice(Math.max(0, end - 100), end);
 }
 
 function expressionsOf(body: FunctionBody, statement: Statement): Expression[] {

@@ -28,7 +28,7 @@ export interface Macro {
   conditional: boolean;
 }
 
-export interface Enumerator {
+interface Enumerator {
   kind: "enumerator";
   /** "" if the enum has no name. */
   tag: string;

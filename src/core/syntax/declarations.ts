@@ -7,7 +7,7 @@ import type { Skeleton } from "./grammar.js";
 import { exceededLimit, type Parser } from "./parser.js";
 import { isTypeKeyword, T } from "./token-kinds.js";
 import type { Tokens } from "./tokens.js";
-import type { Declaration, Expression, Type } from "./tree.js";
+import { type Declaration, type Expression, opaque, type Type } from "./tree.js";
 
 const unclear: Type = { kind: "named", name: "" };
 
@@ -188,9 +188,7 @@ function initialValue(parser: Parser, tokens: Tokens, first: number, end: number
   if (equals >= 0) return parser.parseOrOpaque(tokens, equals + 1, end);
   if (tokens.kind(first) !== T.OpenParen && tokens.kind(first) !== T.OpenBrace) return undefined;
   const isSingle = splitAtCommas(tokens, first + 1, end - 1).length === 1;
-  return isSingle
-    ? parser.parseOrOpaque(tokens, first + 1, end - 1)
-    : { kind: "opaque", tokens, first, last: end, parens: 0 };
+  return isSingle ? parser.parseOrOpaque(tokens, first + 1, end - 1) : opaque(tokens, first, end);
 }
 
 /** A declarator reads from the outside in: in `*a[2]`, the pointer wraps the base type and the array wraps that. */

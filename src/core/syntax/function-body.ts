@@ -9,7 +9,7 @@ import type { Parser } from "./parser.js";
 import { readBlock, type Statement } from "./statements.js";
 import { isTypeKeyword, T } from "./token-kinds.js";
 import { countAtMost, type Tokens } from "./tokens.js";
-import type { Declaration, Expression } from "./tree.js";
+import { type Declaration, type Expression, opaque } from "./tree.js";
 
 export interface Local {
   declaration: Declaration;
@@ -149,7 +149,7 @@ export class FunctionBody {
 
   /** For a part of a statement. What does not parse is opaque. */
   parseOrOpaque(first: number, last: number): Expression {
-    return this.parse(first, last) ?? { kind: "opaque", tokens: this.tokens, first, last, parens: 0 };
+    return this.parse(first, last) ?? opaque(this.tokens, first, last);
   }
 
   parse(first: number, last: number): Expression | undefined {

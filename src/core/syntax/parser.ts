@@ -9,7 +9,7 @@ import { lex } from "./lex.js";
 import { atomEnd, shapeOf, suffixEnd } from "./shape.js";
 import { isCloser, isOpener, T } from "./token-kinds.js";
 import type { Language, Tokens } from "./tokens.js";
-import type { Expression } from "./tree.js";
+import { type Expression, opaque } from "./tree.js";
 
 const cppCast = /^(static|reinterpret|const|dynamic)_cast</;
 
@@ -31,7 +31,7 @@ export class Parser {
 
   /** What does not parse is still an operand, of which nothing is known. */
   parseOrOpaque(tokens: Tokens, first: number, last: number): Expression {
-    return this.parse(tokens, first, last) ?? { kind: "opaque", tokens, first, last, parens: 0 };
+    return this.parse(tokens, first, last) ?? opaque(tokens, first, last);
   }
 
   private parseRange(tokens: Tokens, first: number, last: number): Expression | undefined {
@@ -43,7 +43,7 @@ export class Parser {
   }
 
   private inner(tokens: Tokens, first: number, last: number): Expression {
-    return this.parseRange(tokens, first, last) ?? { kind: "opaque", tokens, first, last, parens: 0 };
+    return this.parseRange(tokens, first, last) ?? opaque(tokens, first, last);
   }
 
   private lower(node: Skeleton, tokens: Tokens, starts: number[]): Expression | undefined {
@@ -163,8 +163,7 @@ function atom(tokens: Tokens, first: number, last: number): Expression {
   }
   if (kind === T.New || (kind === T.Scope && tokens.kind(first + 1) === T.New))
     return { kind: "new", tokens, first, last, parens };
-  if (kind !== T.Name && kind !== T.Scope && kind !== T.TypeWord)
-    return { kind: "opaque", tokens, first, last, parens };
+  if (kind !== T.Name && kind !== T.Scope && kind !== T.TypeWord) return opaque(tokens, first, last);
   return {
     kind: "name",
     tokens,

@@ -7,7 +7,7 @@ import { limits } from "../source/limits.js";
 import { isTypeKeyword, T } from "./token-kinds.js";
 import type { Tokens } from "./tokens.js";
 
-export type StatementKind =
+type StatementKind =
   | "block"
   | "if"
   | "while"

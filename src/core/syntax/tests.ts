@@ -15,6 +15,7 @@ import {
   withoutHints,
 } from "./forms.js";
 import { T } from "./token-kinds.js";
+import type { Tokens } from "./tokens.js";
 import { childrenOf, type Expression } from "./tree.js";
 
 /** An expression and the way it went. */
@@ -100,21 +101,27 @@ export function mayAccess(pointer: Expression, first: number, last: number): boo
   let name = pointer.last;
   while (name >= pointer.first && tokens.kind(name) !== T.Name) name--;
   if (name < pointer.first) return true;
-  for (let token = first; (token = tokens.findLike(name, token, last)) >= 0; token++) {
-    const end = token + pointer.last - name;
-    let [before, after] = [end - (pointer.last - pointer.first) - 1, end + 1];
-    while (tokens.kind(before) === T.OpenParen && tokens.kind(after) === T.CloseParen)
-      [before, after] = [before - 1, after + 1];
-    if (tokens.kind(after) === T.Member || tokens.kind(after) === T.OpenBracket || tokens.kind(before) === T.Star)
-      return true;
-    const isArgument = after > end + 1 || tokens.kind(after) === T.Comma || tokens.kind(after) === T.CloseParen;
-    if (
-      isArgument &&
-      /str|atoi/.test(tokens.text.slice(tokens.start(Math.max(first, token - 60)), tokens.start(token)))
-    )
-      return true;
-  }
+  for (let token = first; (token = tokens.findLike(name, token, last)) >= 0; token++)
+    if (mayBeAccess(pointer, token + pointer.last - name)) return true;
   return false;
+}
+
+/** As `mayAccess`, for a mention of the pointer that ends at the token. */
+export function mayBeAccess({ tokens, first, last }: Expression, end: number): boolean {
+  let before = end - (last - first) - 1;
+  let after = end + 1;
+  for (; tokens.kind(before) === T.OpenParen && tokens.kind(after) === T.CloseParen; after++) {
+    if (isReader(tokens, --before)) return true;
+  }
+  const next = tokens.kind(after);
+  if (next === T.Member || next === T.OpenBracket || tokens.kind(before) === T.Star) return true;
+  if (next !== T.Comma && next !== T.CloseParen) return false;
+  return isReader(tokens, (next === T.CloseParen ? tokens.partner(after) : before) - 1);
+}
+
+/** Each takes its pointers first or last. */
+function isReader(tokens: Tokens, callee: number): boolean {
+  return tokens.kind(callee) === T.Name && readsArguments.test(tokens.word(callee));
 }
 
 /** The accesses that happen whenever the expression runs. `isMacro` tells whose arguments may not run at all. */

@@ -30,7 +30,7 @@ export interface Unary extends Node {
 }
 
 /** `++` or `--`. */
-export interface Update extends Node {
+interface Update extends Node {
   kind: "update";
   operator: string;
   prefix: boolean;
@@ -74,14 +74,14 @@ export interface Member extends Node {
   field: string;
 }
 
-export interface Index extends Node {
+interface Index extends Node {
   kind: "index";
   object: Expression;
   index: Expression;
 }
 
 /** `(T)x` and `static_cast<T>(x)`. */
-export interface Cast extends Node {
+interface Cast extends Node {
   kind: "cast";
   type: Type;
   operand: Expression;
@@ -97,7 +97,7 @@ export interface Sizeof extends Node {
 }
 
 /** `new …`, or what has no structure here: a lambda, braces, a statement expression, a macro's odd argument. */
-export interface Opaque extends Node {
+interface Opaque extends Node {
   kind: "new" | "opaque";
 }
 
@@ -124,6 +124,10 @@ export interface Declaration {
   initial: Expression | undefined;
   /** The width of a bit-field. */
   bits: Expression | undefined;
+}
+
+export function opaque(tokens: Tokens, first: number, last: number): Expression {
+  return { kind: "opaque", tokens, first, last, parens: 0 };
 }
 
 export function childrenOf(expression: Expression): Expression[] {

@@ -1,4 +1,4 @@
-import { earlierLinkOf } from "../../flow/branches.js";
+import { earlierLinkOf, nextOf, testsName } from "../../flow/branches.js";
 import { type Sign, sourceOf } from "../../flow/facts.js";
 import type { Site } from "../../judging/site.js";
 import { ANY_RESULT, resultsOf } from "../../knowledge/conventions.js";
@@ -8,6 +8,7 @@ import { compare } from "../../meaning/logic.js";
 import { isLiteral } from "../../syntax/forms.js";
 import { relationOf } from "../../syntax/tests.js";
 import { T } from "../../syntax/token-kinds.js";
+import type { Expression } from "../../syntax/tree.js";
 import { quote, type Rule } from "../rule.js";
 
 export const impossibleResult: Rule = {
@@ -50,7 +51,7 @@ export const impossibleResult: Rule = {
       if (outcomes.size > 1 || (type && (type.kind !== "integer" || !type.signed))) continue;
       const results = known.results.map((result) => (result === "negative" ? "a negative error" : result));
       // A caller may test each outcome in turn, and one more to be safe.
-      const isTestedAgain = subject.kind === "name" && isFollowedByTest(subject.name, site);
+      const isTestedAgain = subject.kind === "name" && isAmongTests(subject, site);
       return {
         at: test,
         confidence: leaves.length > 1 || isTestedAgain ? 0.5 : 0.86,
@@ -83,11 +84,9 @@ function knownResults(
   return { results: only.split(" "), ...(stored[0]?.example && { example: stored[0].example }) };
 }
 
-function isFollowedByTest(name: string, { body, statement }: Site): boolean {
-  const next = statement?.children[1] ?? statement?.parent?.children[statement.position + 1];
-  const isAfterAnother = statement !== undefined && earlierLinkOf(statement) !== undefined;
+function isAmongTests(variable: Expression, { body, statement }: Site): boolean {
+  if (!statement) return false;
   return (
-    isAfterAnother ||
-    (next?.kind === "if" && body!.mentionsBetween(name, next.first, next.children[0]!.first).length > 0)
+    earlierLinkOf(statement) !== undefined || testsName(body!, statement.children[1] ?? nextOf(statement), variable)
   );
 }

@@ -1,4 +1,4 @@
-import { leaves, statementsOf } from "../../flow/branches.js";
+import { leaves, nextOf, statementsOf, testsName } from "../../flow/branches.js";
 import type { Site } from "../../judging/site.js";
 import { FAILS, ownTallies, type ResultTest, resultTestsOf } from "../../knowledge/conventions.js";
 import { Key } from "../../knowledge/keys.js";
@@ -86,8 +86,7 @@ function departuresOf({ test, fails }: ResultTest): Departure[] {
 function departure(own: ResultTest, site: Site): Report | undefined {
   const departures = departuresOf(own);
   const tallies = departures.length > 0 ? ownTallies(site.knowledge, Key.result + own.callee) : [];
-  const sum = (chosen: Tally[], measure: "count" | "files" = "count"): number =>
-    chosen.reduce((total, tally) => total + tally[measure], 0);
+  const sum = (chosen: Tally[]): number => chosen.reduce((total, { count }) => total + count, 0);
   for (const { usual, against, convention, consequence } of departures) {
     const agreeing = tallies.filter(({ value }) => usual(value));
     // This very test may be among those against, if it has been learnt.
@@ -97,12 +96,13 @@ function departure(own: ResultTest, site: Site): Report | undefined {
     const isDoubtful = isRetested(own, site) || (consequence === inverted && mayWantFailure(own, site));
     const isWide =
       (typical.scope === "base" ? projectsHolding(agreeing) : typical.files) > 1 && count >= 0.6 * sum(tallies);
+    const strength = isWide && count >= 6 ? 0.84 : 0.35;
     // A neighbour's constants stay its own: it may be private.
     const isQuotable = typical.scope !== "organisation" || !/[<=>] [A-Za-z_]/.test(typical.value);
     const usualTest = isQuotable ? ` (${quote(typical.value.replace(FAILS, ""))})` : "";
     return {
       at: own.outcome.test,
-      confidence: isDoubtful ? 0.3 : !isWide || count < 6 ? 0.35 : 0.84,
+      confidence: isDoubtful ? 0.3 : strength,
       headline: `Elsewhere ${quote(`${own.callee}()`)} reports failure ${convention}.`,
       consequence,
       evidence: `tested that way${usualTest} in ${count} of ${count + dissent} places`,
@@ -116,13 +116,8 @@ function departure(own: ResultTest, site: Site): Report | undefined {
 function isRetested({ outcome }: ResultTest, { body, statement }: Site): boolean {
   const subject = assignedOrSelf(relationOf(outcome).subject);
   if (!body || subject.kind === "call") return false;
-  const { tokens } = body;
-  const { children, parent, position } = statement!;
-  return [statementsOf(children[0])[0], children[1] ?? parent?.children[position + 1]].some(
-    (next) =>
-      next?.kind === "if" &&
-      body.mentionsBetween(tokens.word(subject.last), next.first, tokens.partner(next.header)).length > 0,
-  );
+  const [branch, other] = statement!.children;
+  return [statementsOf(branch)[0], other ?? nextOf(statement!)].some((next) => testsName(body, next, subject));
 }
 
 const asking =

@@ -1,3 +1,4 @@
+import { nextOf } from "../../flow/branches.js";
 import { isRepeatable } from "../../meaning/effects.js";
 import { quote, type Rule } from "../rule.js";
 
@@ -25,7 +26,7 @@ export const straySemicolon: Rule = {
       return undefined;
     // A `;` on a line of its own, or after a space, is meant.
     if (tokens.end(branch.first - 1) !== tokens.start(branch.first)) return undefined;
-    const next = statement.parent?.children[statement.position + 1];
+    const next = nextOf(statement);
     if (!next || statement.parent?.kind !== "block" || tokens.crossesDirective(statement.first, next.first))
       return undefined;
     const indentOf = (token: number): string =>

@@ -1,4 +1,4 @@
-import { previousOf } from "../../flow/branches.js";
+import { nextOf, previousOf, testsName } from "../../flow/branches.js";
 import { earlierAccess, earlierTests, stillHolds, type Store, storeOf } from "../../flow/facts.js";
 import type { Site } from "../../judging/site.js";
 import { canHoldTogether, sharesSubject } from "../../meaning/logic.js";
@@ -87,15 +87,13 @@ function afterStore({ target, value }: Store, subject: Expression, site: Site): 
   const guard = isThrough || isPassed ? undefined : repeatedGuard(site, subject, true);
   if (!isThrough && !guard && !(isNullTest && !isPassed && earlierAccess(site, subject))) return undefined;
   // The result may get its own test next.
-  const next = site.statement!.parent?.children[site.statement!.position + 1];
-  const isTestedNext =
-    next?.kind === "if" &&
-    body!.mentionsBetween(target.tokens.word(target.last), next.first, next.children[0]!.first).length > 0;
+  const isTestedNext = testsName(body!, nextOf(site.statement!), target);
+  const sureness = isThrough || guard ? 0.93 : 0.7;
   const type = scope.typeOf(target);
   const isAlike = !type || type.kind === (isThrough ? "pointer" : (scope.typeOf(subject)?.kind ?? type.kind));
   return {
     at: subject,
-    confidence: isTestedNext || !isAlike ? 0.45 : isThrough || guard ? 0.93 : 0.7,
+    confidence: isTestedNext || !isAlike ? 0.45 : sureness,
     headline: `This tests ${quote(subject)}, but the line before sets ${quote(target)}.`,
     consequence: `${guard ? `Line ${guard} has already settled this test` : `${quote(subject)} has already been used and cannot be null here`}, so a failure of ${quote(call.kind === "call" ? `${textOf(call.callee)}()` : call)} goes unnoticed.`,
     fix: textOf(target),

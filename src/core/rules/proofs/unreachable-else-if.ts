@@ -1,3 +1,4 @@
+import { earlierLinkOf } from "../../flow/branches.js";
 import { isRepeatable } from "../../meaning/effects.js";
 import { canHoldTogether } from "../../meaning/logic.js";
 import { isJunction, looksConstant, operandsOf, withoutHints } from "../../syntax/forms.js";
@@ -30,20 +31,19 @@ export const unreachableElseIf: Rule = {
   check(site) {
     const { root, condition, scope, body } = site;
     const { tokens } = condition;
-    if (condition.kind !== "if" || !tokens.is(condition.keyword - 1, "else") || !body || !isRepeatable(scope, root))
-      return undefined;
+    if (condition.kind !== "if" || !tokens.is(condition.keyword - 1, "else") || !body) return undefined;
     // `0 && …` switches a branch off on purpose.
     if (operandsOf(root, "&&").some(looksConstant)) return undefined;
     const earlier: Expression[] = [];
     for (
       let link: Statement = site.statement!;
-      link.parent?.kind === "if" && link.position === 1 && earlier.length < longestChain;
-      link = link.parent
+      earlierLinkOf(link) && earlier.length < longestChain;
+      link = link.parent!
     ) {
       // An initialiser may declare the same name anew.
       if (tokens.find(T.Semicolon, link.header + 1, tokens.partner(link.header) - 1) >= 0) break;
-      const test = body.expressionOf(link.parent);
-      if (!test || !isRepeatable(scope, test) || tokens.crossesDirective(link.parent.first, root.first)) break;
+      const test = body.expressionOf(link.parent!);
+      if (!test || tokens.crossesDirective(link.parent!.first, root.first)) break;
       earlier.push(test);
     }
     const covers = (test: Expression, own: Expression): boolean =>
@@ -58,8 +58,9 @@ export const unreachableElseIf: Rule = {
     const plain = withoutHints(root);
     const alternatives = isJunction(plain) ? operandsOf(plain, "||") : [];
     for (const own of new Set([root, ...alternatives])) {
-      const cover = earlier.find((test) => covers(test, own));
-      if (!cover) continue;
+      const at = earlier.findIndex((test) => covers(test, own));
+      const cover = earlier[at];
+      if (!cover || ![root, ...earlier.slice(0, at + 1)].every((test) => isRepeatable(scope, test))) continue;
       const isWhole = own === root;
       return {
         at: own,
