@@ -1,12 +1,12 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { basename } from "node:path";
+import { readFileSync } from "node:fs";
 import { describe, expect, test } from "@jest/globals";
+import { listPath, rulesList } from "../../scripts/rules-list.js";
+import { pagePath, rulesPage } from "../../scripts/rules-page.js";
 import { rules } from "../../src/core/rules/index.js";
 import { defaultSettings } from "../../src/core/settings.js";
 import { fileOf, habitFiles, open, reportsIn } from "./engine.js";
-import { pagePath, rulesPage } from "./rules-page.js";
 
-describe.each(rules)("$name", ({ name, evidence, examples }) => {
+describe.each(rules)("$name", ({ name, evidence, examples, ceiling = 1 }) => {
   const others = examples.habit ? habitFiles(examples.habit) : [];
   const reportsOn = (file) =>
     reportsIn(file, others, examples.was && fileOf(examples.was)).filter(({ rule }) => rule === name);
@@ -18,6 +18,7 @@ describe.each(rules)("$name", ({ name, evidence, examples }) => {
     const file = fileOf(snippet);
     const [finding] = shown(file);
     expect(finding?.message).toMatch(/\.$/);
+    expect(finding.confidence).toBeLessThanOrEqual(ceiling);
     expect(finding.message).not.toMatch(/undefined`|\[object/);
     if (finding.suggestion === undefined) return;
     const lines = file.text.split("\n");
@@ -30,14 +31,7 @@ describe.each(rules)("$name", ({ name, evidence, examples }) => {
   });
 });
 
-test("the rules page is as `npm run docs:rules` writes it", () => {
-  expect(readFileSync(pagePath, "utf8")).toBe(rulesPage());
-});
-
-test("every file of a rule is in the list", () => {
-  const folder = new URL("../../src/core/rules/", import.meta.url);
-  const names = readdirSync(folder, { recursive: true, encoding: "utf8" })
-    .filter((path) => path.endsWith(".ts") && readFileSync(new URL(path, folder), "utf8").includes(": Rule = {"))
-    .map((path) => basename(path, ".ts"));
-  expect(names.toSorted()).toEqual(rules.map(({ name }) => name).toSorted());
+test("the list of rules and their page are as `npm run rules` writes them", () => {
+  expect(readFileSync(listPath, "utf8")).toBe(rulesList());
+  expect(readFileSync(pagePath, "utf8")).toBe(rulesPage(rules));
 });

@@ -29,12 +29,11 @@ export async function listProject(project: Project, options: ListOptions): Promi
     !options.onlyTargets ||
     targetOf(project, folder) !== undefined ||
     project.targets.some(({ path }) => path.startsWith(`${folder}/`));
-  const found =
-    project.kind === "git"
-      ? await listWithGit(project.root, !options.staged, skipped)
-      : project.kind === "folder"
-        ? walk({ root: project.root, isNeeded, skipped }, "", [])
-        : readdirSync(project.root).filter((name) => dialectOf(name)?.endsWith("header"));
+  const found = await {
+    git: () => listWithGit(project.root, !options.staged, skipped),
+    folder: () => walk({ root: project.root, isNeeded, skipped }, "", []),
+    loose: () => readdirSync(project.root).filter((name) => dialectOf(name)?.endsWith("header")),
+  }[project.kind]();
   for (const path of named) if (!dialectOf(path)) skipped.push({ path, reason: "not a C or C++ file" });
   const paths = [...new Set([...found, ...named])];
   return {

@@ -48,7 +48,8 @@ function effort(expression: Expression): number {
   const children = childrenOf(expression);
   const computes = expression.kind === "binary" && !isJunction(expression) && !isBinary(expression, ",");
   const mixes = (computes || isUnary(expression, "~")) && children.some(isTest);
-  const own = children.length === 0 || isUnary(expression, "*") ? 0 : mixes ? (isComparison(expression) ? 3 : 3.5) : 1;
+  const surcharge = isComparison(expression) ? 2 : 2.5;
+  const own = Number(children.length > 0 && !isUnary(expression, "*")) + (mixes ? surcharge : 0);
   return children.reduce((total, child) => total + effort(child), own);
 }
 

@@ -3,7 +3,7 @@
  * and drops names, layout, surplus parentheses, arguments and the order of operands that commute.
  */
 
-import { isConstantName, isNull, truthLiteral, withoutHints } from "../syntax/forms.js";
+import { isConstantName, isNull, mirrored, truthLiteral, withoutHints } from "../syntax/forms.js";
 import { precedenceOf } from "../syntax/precedence.js";
 import type { Binary, Expression } from "../syntax/tree.js";
 
@@ -108,7 +108,8 @@ function spellBinary(expression: Binary, form: Form): string {
   const right = side(expression.right);
   form.operators++;
 
-  const operator = expression.operator === ">" ? "<" : expression.operator === ">=" ? "<=" : expression.operator;
+  const operator =
+    expression.operator === ">" || expression.operator === ">=" ? mirrored[expression.operator] : expression.operator;
   const swaps = operator !== expression.operator || (commuting.has(operator) && right < left);
   if (!swaps) return `${left} ${operator} ${right}`;
   if (middle > start && names.length > middle) names.push(...names.splice(start, middle - start));

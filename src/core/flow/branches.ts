@@ -10,13 +10,13 @@ import type { Expression } from "../syntax/tree.js";
 const neverReturns = /^(?:_?exit|abort|die(?:_errno)?|panic|fatal|longjmp|BUG|errx?|__builtin_unreachable)$/;
 
 /** Whether the statement after it is never reached from it. */
-export function leaves(tokens: Tokens, statement: Statement): boolean {
+export function jumpsAway(tokens: Tokens, statement: Statement): boolean {
   const { kind, first, children } = statement;
   if (kind === "block") {
     const last = children.findLast((child) => child.kind !== "empty");
-    return last !== undefined && !tokens.crossesDirective(last.first, statement.last) && leaves(tokens, last);
+    return last !== undefined && !tokens.crossesDirective(last.first, statement.last) && jumpsAway(tokens, last);
   }
-  if (kind === "if") return children.length === 2 && children.every((child) => leaves(tokens, child));
+  if (kind === "if") return children.length === 2 && children.every((child) => jumpsAway(tokens, child));
   if (kind !== "simple") return kind === "return" || kind === "goto" || kind === "break" || kind === "continue";
   return tokens.is(first, "throw") || (tokens.kind(first + 1) === T.OpenParen && neverReturns.test(tokens.word(first)));
 }
@@ -61,7 +61,8 @@ export function previousOf({ parent, position }: Statement): Statement | undefin
 
 /** A branch's statements, with or without braces. */
 export function statementsOf(branch: Statement | undefined): Statement[] {
-  return branch?.kind === "block" ? branch.children : branch ? [branch] : [];
+  if (!branch) return [];
+  return branch.kind === "block" ? branch.children : [branch];
 }
 
 /** The `if` whose `else` this statement is. */

@@ -1,10 +1,12 @@
 /** What surely ran before a condition. Looking back ends at a label, an `#if`, a lambda's edge or a fixed distance. */
 
+import type { Site } from "../judging/site.js";
 import type { FunctionBody } from "../syntax/function-body.js";
 import type { Statement } from "../syntax/statements.js";
 import { T } from "../syntax/token-kinds.js";
-import type { Tokens } from "../syntax/tokens.js";
-import { isLoop, leaves } from "./branches.js";
+import { countAtMost, type Tokens } from "../syntax/tokens.js";
+import { type Expression, partsOf } from "../syntax/tree.js";
+import { isLoop, jumpsAway } from "./branches.js";
 
 export type TokenRange = [number, number];
 
@@ -49,9 +51,9 @@ export function historyOf({ tokens }: FunctionBody, statement: Statement, start:
         const earlier = outer.children[position]!;
         if (earlier.last - earlier.first > farthestTokens || tokens.crossesDirective(earlier.first, start))
           return steps;
-        if (leaves(tokens, earlier) || holdsLabel(tokens, earlier)) return steps;
+        if (jumpsAway(tokens, earlier) || holdsLabel(tokens, earlier)) return steps;
         const { kind, children, last } = earlier;
-        const isExit = kind === "if" && children.length === 1 && leaves(tokens, children[0]!);
+        const isExit = kind === "if" && children.length === 1 && jumpsAway(tokens, children[0]!);
         const withBody: Trail =
           isExit || children.length === 0 ? since : { range: [children[0]!.first, last], rest: since };
         steps.push({ statement: earlier, truth: isExit ? false : undefined, since: withBody });
@@ -73,4 +75,20 @@ function holdsLabel(tokens: Tokens, statement: Statement): boolean {
   return statement.kind === "simple"
     ? tokens.kind(statement.first) === T.Other
     : statement.children.some((child) => holdsLabel(tokens, child));
+}
+
+/** Spares parsing the statements that cannot matter. */
+export function stepsNaming({ history }: Site, expression: Expression): Step[] {
+  const { tokens } = expression;
+  const names = partsOf(expression).filter(({ kind, first, last }) => kind === "name" && first === last);
+  return history.filter(({ statement: { first, last, children } }) =>
+    names.some((name) => tokens.findLike(name.first, first, children[0]?.first ?? last) >= 0),
+  );
+}
+
+/** Of a variable or a field, before the condition. A limit keeps the time linear in a long function. */
+export function recentMentions({ body, condition }: Site, { tokens, last }: Expression): readonly number[] {
+  const mentions = body!.mentionsOf(tokens.word(last));
+  const end = countAtMost(mentions, condition.first - 1);
+  return mentions.slice(Math.max(0, end - 100), end);
 }

@@ -15,11 +15,11 @@ const onlyReports = /log|debug|dbg|trace|print|assert|warn|info|^(?:un)?likely$/
 export function mayChange(scope: Scope, expression: Expression, ranges: TokenRange[], trustsCalls = false): boolean {
   const { tokens } = expression;
   const parts = partsOf(expression);
-  const words = new Set(
-    parts.flatMap((part) =>
-      part.kind === "name" && !scope.isConstant(part) ? part.name : part.kind === "member" ? part.field : [],
-    ),
-  );
+  const words = new Set<string>();
+  for (const part of parts) {
+    if (part.kind === "member") words.add(part.field);
+    else if (part.kind === "name" && !scope.isConstant(part)) words.add(part.name);
+  }
   const exposed = parts.filter((part) => (!trustsCalls || scope.localOf(part)) && !isOutOfReach(scope, part));
   const isPlainName = (word: string): boolean =>
     parts.every(

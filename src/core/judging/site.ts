@@ -10,8 +10,8 @@ import type { SourceFile } from "../source/source-file.js";
 import { isJunction, isUnary, type Junction, labelOf, operandsOf, withoutHints } from "../syntax/forms.js";
 import type { FunctionBody } from "../syntax/function-body.js";
 import type { Condition } from "../syntax/locate.js";
+import { leavesOf, type Outcome } from "../syntax/outcomes.js";
 import type { Statement } from "../syntax/statements.js";
-import { leavesOf, type Outcome } from "../syntax/tests.js";
 import { childrenOf, type Expression } from "../syntax/tree.js";
 
 /** A whole row of `&&`, or of `||`. */

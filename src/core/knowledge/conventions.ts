@@ -15,8 +15,8 @@ import {
   withoutCasts,
 } from "../syntax/forms.js";
 import type { Condition } from "../syntax/locate.js";
+import { consequencesOf, leavesOf, type Outcome, relationOf } from "../syntax/outcomes.js";
 import type { FunctionExtent } from "../syntax/outline.js";
-import { consequencesOf, leavesOf, type Outcome, relationOf } from "../syntax/tests.js";
 import { T } from "../syntax/token-kinds.js";
 import type { Tokens } from "../syntax/tokens.js";
 import { type Expression, textOf } from "../syntax/tree.js";
@@ -69,16 +69,16 @@ export function resultTestsOf(condition: Condition, root: Expression, leaves: Ou
       subject.kind === "call" && subject.args.length === 1 && subject.tokens.is(subject.first, "IS_ERR");
     const callee = calleeOf(isWrapped ? subject.args[0]! : subject, condition);
     if (!callee) continue;
-    const test = isWrapped
-      ? operator === "!="
-        ? "IS_ERR"
-        : "!IS_ERR"
-      : spellTest(operator, bound && withoutCasts(bound));
+    const test = isWrapped ? spellErrorTest(operator) : spellTest(operator, bound && withoutCasts(bound));
     const isEnough =
       leaves.length === 1 || consequencesOf({ test: root, truth: false }).some((each) => each.test === outcome.test);
     tests.push({ outcome, callee, test, fails: isEnough && handlesFailure(condition.tokens, condition.last + 2) });
   }
   return tests;
+}
+
+function spellErrorTest(operator: string): string {
+  return operator === "!=" ? "IS_ERR" : "!IS_ERR";
 }
 
 function spellTest(operator: string, bound: Expression | undefined): string {

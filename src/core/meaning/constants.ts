@@ -1,7 +1,7 @@
 /** The values of integer constant expressions, through macros, enumerators and `const` variables. */
 
 import { functionNameOf, isUnary } from "../syntax/forms.js";
-import { type Binary, type Call, type Expression, isSame } from "../syntax/tree.js";
+import { type Binary, type Call, childrenOf, type Expression, isSame } from "../syntax/tree.js";
 import type { Definition } from "./definitions.js";
 import type { Scope } from "./scope.js";
 import { standardConstant } from "./standard-library.js";
@@ -117,10 +117,10 @@ function computed(expression: Binary, left: bigint, right: bigint): bigint | und
   if (operator === "^") return left ^ right;
   // With a negative operand, the rest depend on its width and sign.
   if (left < 0n || right < 0n) return undefined;
-  if (operator === "<<" || operator === ">>")
-    return right > 63n ? undefined : operator === "<<" ? left << right : left >> right;
-  if (right === 0n) return undefined;
-  return operator === "/" ? left / right : operator === "%" ? left % right : undefined;
+  if (operator === "<<" && right < 64n) return left << right;
+  if (operator === ">>" && right < 64n) return left >> right;
+  if (operator === "/" && right > 0n) return left / right;
+  return operator === "%" && right > 0n ? left % right : undefined;
 }
 
 /** The array in `sizeof a / sizeof a[0]` or `ARRAY_SIZE(a)`. */
@@ -135,7 +135,7 @@ export function countedArray(expression: Expression): Expression | undefined {
   const { left, right } = expression;
   if (left.kind !== "sizeof" || right.kind !== "sizeof") return undefined;
   const { operand } = right;
-  const whole = operand.kind === "index" ? operand.object : isUnary(operand, "*") ? operand.operand : undefined;
+  const whole = operand.kind === "index" || isUnary(operand, "*") ? childrenOf(operand)[0] : undefined;
   return whole && isSame(whole, left.operand) ? whole : undefined;
 }
 

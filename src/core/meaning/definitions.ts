@@ -104,10 +104,15 @@ function noteEnumerators(tokens: Tokens, { tag, enumerators }: Enumeration, note
     previous = first;
     if (!isName) continue;
     if (equals >= 0) [base, steps] = [tokens.spell(equals + 1, last).slice(0, longestText), 0];
-    const value = base === undefined ? "" : base === "" ? steps : steps === 0 ? base : `(${base})+${steps}`;
+    const value = base === undefined ? "" : countedOn(base, steps);
     note(Key.name + tokens.word(first), `${Mark.enumerator}${tag} ${value}`, tokens.start(first));
     steps++;
   }
+}
+
+function countedOn(base: string, steps: number): string {
+  if (base === "") return String(steps);
+  return steps === 0 ? base : `(${base})+${steps}`;
 }
 
 /** Without what braces hold, and without a value unless it is short. */

@@ -12,7 +12,7 @@ import {
   looksConstant,
   mirrored,
 } from "../syntax/forms.js";
-import { bare, leavesOf, type Outcome, type Relation, relationOf } from "../syntax/tests.js";
+import { bare, leavesOf, type Outcome, type Relation, relationOf } from "../syntax/outcomes.js";
 import { type Expression, isSame, keyOf, partsOf } from "../syntax/tree.js";
 import { literalValue } from "./constants.js";
 import { isRepeatable } from "./effects.js";
@@ -113,11 +113,13 @@ class Reader {
     const isEquality = operator === "==" || operator === "!=";
     const isObject = scope.isCpp && (!type || type.kind === "record");
     // An optional that holds 0 is true.
-    const number = !bound ? (isObject ? undefined : 0) : isObject && isNull(bound) ? undefined : this.numberOf(bound);
+    const asksPresence = isObject && (!bound || isNull(bound));
+    const written = bound ? this.numberOf(bound) : 0;
+    const number = asksPresence ? undefined : written;
     const text = isEquality && (number === 0 || !bound) ? comparedText(subject) : undefined;
     if (text)
       return this.formula(`${text.by} ${this.keyOf(text.subject)}`, operator, this.numbered(text.literal), truth);
-    if (!bound || (isObject && isNull(bound))) return this.formula(isObject ? `truth ${key}` : key, operator, 0, truth);
+    if (!bound || asksPresence) return this.formula(isObject ? `truth ${key}` : key, operator, 0, truth);
 
     const kind = { isInteger: type?.kind === "integer", mayBeNaN: type?.kind === "float" };
     const mayWrap = type?.kind !== "float" && !(type?.kind === "integer" && type.signed);

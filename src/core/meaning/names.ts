@@ -36,17 +36,18 @@ export class Names {
     return definitions;
   }
 
-  /** The fields, methods and member types of that name in a struct or class, or in any. */
-  membersNamed(name: string, owner?: string): Definition[] {
+  /** As `membersOf`, in any struct or class. */
+  membersNamed(name: string): Definition[] {
+    return this.membersOf(undefined, name);
+  }
+
+  /** The fields, methods and member types of that name in a struct or class. */
+  membersOf(owner: string | undefined, name: string): Definition[] {
     let byOwner = this.members.get(name);
     if (!byOwner) this.members.set(name, (byOwner = new Map()));
     let definitions = byOwner.get(owner);
     if (!definitions) byOwner.set(owner, (definitions = this.parseAll(name, this.memberSources(name, owner))));
     return definitions;
-  }
-
-  membersOf(owner: string, name: string): Definition[] {
-    return this.membersNamed(name, owner);
   }
 
   private outerSources(name: string): readonly Source[] {

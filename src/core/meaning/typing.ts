@@ -60,7 +60,8 @@ function typeOfDeclared(scope: Scope, { type, qualifiers, initial, bits }: Decla
   if (qualifiers.includes("typedef")) return undefined;
   if (type.kind === "named" && type.name === "auto") {
     const value = initial && scope.typeOf(initial);
-    return value?.kind === "array" ? { kind: "pointer", to: value.of } : value?.kind === "function" ? undefined : value;
+    if (value?.kind === "array") return { kind: "pointer", to: value.of };
+    return value?.kind === "function" ? undefined : value;
   }
   const resolved = scope.resolve(type);
   if (!bits || resolved?.kind !== "integer") return resolved;
@@ -73,7 +74,7 @@ function numberType(text: string): ValueType | undefined {
   if (value === undefined) return { kind: "float", name: /f$/i.test(text) ? "float" : "double" };
   const suffix = /[ul]*$/i.exec(text)![0].toLowerCase();
   const isWide = suffix.includes("ll") || value >= 1n << 32n;
-  const signed = suffix.includes("u") ? false : value < 1n << 31n ? true : undefined;
+  const signed = suffix.includes("u") ? false : value < 1n << 31n || undefined;
   return integer(signed, isWide ? 64 : 32, isWide || suffix.includes("l") || (!signed && !suffix) ? 64 : 32);
 }
 

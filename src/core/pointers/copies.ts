@@ -4,8 +4,8 @@ import { evaluate } from "../aliases/expressions.js";
 import type { Frame, Use } from "../aliases/frame.js";
 import type { Path } from "../aliases/paths.js";
 import type { Value } from "../aliases/values.js";
-import { leaves } from "../flow/branches.js";
-import { storeOf } from "../flow/facts.js";
+import { jumpsAway } from "../flow/branches.js";
+import { storeOf } from "../flow/stores.js";
 import type { Scope } from "../meaning/scope.js";
 import type { Statement } from "../syntax/statements.js";
 import type { Binary, Expression } from "../syntax/tree.js";
@@ -29,7 +29,7 @@ export class Copies {
   reach(statement: Statement, ending: boolean, paths: Path[], frame: Frame): void {
     const check = ending ? undefined : this.suspects.checks.get(statement);
     const store = check && storeOf(this.scope.body!, statement);
-    if (!check || !store || !leaves(this.scope.body!.tokens, check.children[0]!)) return;
+    if (!check || !store || !jumpsAway(this.scope.body!.tokens, check.children[0]!)) return;
     const isNew = this.scope.body!.declarationsOf(statement).length > 0;
     const overwritten = new Set(isNew ? [] : paths.map((path) => evaluate(frame, store.target, path.fork(0)).key));
     this.allocations.set(check, { ...store, overwritten });

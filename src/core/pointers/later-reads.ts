@@ -1,6 +1,6 @@
 /** Whether, going on from a release, a pointer is read before it is given a new value. It goes by tokens alone. */
 
-import { isLoop, leaves } from "../flow/branches.js";
+import { isLoop, jumpsAway } from "../flow/branches.js";
 import type { FunctionBody } from "../syntax/function-body.js";
 import type { Statement } from "../syntax/statements.js";
 import { T } from "../syntax/token-kinds.js";
@@ -40,7 +40,7 @@ function isReadUntil(body: FunctionBody, token: number, end: number, spelling: S
       while (statement.parent && !isLoop(statement) && !(kind === "break" && statement.kind === "switch"))
         statement = statement.parent;
       if (kind === "continue") reads = readsInHeader(tokens, statement, readsIn);
-    } else if (kind === "return" || (kind === "simple" && leaves(tokens, statement))) return false;
+    } else if (kind === "return" || (kind === "simple" && jumpsAway(tokens, statement))) return false;
     else if (next) reads = readsInStatement(tokens, (statement = next), readsIn);
     else reads = readsInHeader(tokens, (statement = parent), readsIn);
   }
@@ -55,7 +55,9 @@ function readsInStatement(tokens: Tokens, statement: Statement, readsIn: Reads):
   if (inTest !== undefined) return inTest;
   const inBranches = children.map((branch) => readsInStatement(tokens, branch, readsIn));
   if (inBranches.includes(true)) return true;
-  return children.some((branch, index) => inBranches[index] === false && !leaves(tokens, branch)) ? false : undefined;
+  return children.some((branch, index) => inBranches[index] === false && !jumpsAway(tokens, branch))
+    ? false
+    : undefined;
 }
 
 /** After a loop's body its step runs, and then its test. */

@@ -104,7 +104,8 @@ export class Lifetimes {
       const own = all.filter((fault) => fault.cause === cause);
       const access = own.find(({ use }) => use !== "tested");
       // A test that only guards a second release is a part of that fault.
-      return access?.use === "freed" ? access : access ? { ...own[0]!, mayBeFlag: false } : own[0]!;
+      if (access?.use === "freed") return access;
+      return access ? { ...own[0]!, mayBeFlag: false } : own[0]!;
     });
   }
 

@@ -1,6 +1,6 @@
 /** Which places may hold the same pointer, going by the assignments that surely ran. It proves nothing. */
 
-import { leaves } from "../flow/branches.js";
+import { jumpsAway } from "../flow/branches.js";
 import type { TokenRange } from "../flow/history.js";
 import type { FunctionBody } from "../syntax/function-body.js";
 import { T } from "../syntax/token-kinds.js";
@@ -80,7 +80,7 @@ export class LikelyCopies {
   /** What a branch changes before it leaves is not seen after it. */
   private isInExit(token: number): boolean {
     const { parent } = this.body.statementAt(token);
-    return parent?.parent?.kind === "if" && leaves(this.body.tokens, parent);
+    return parent?.parent?.kind === "if" && jumpsAway(this.body.tokens, parent);
   }
 
   private reachOf(token: number): number {

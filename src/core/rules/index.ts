@@ -1,15 +1,5 @@
-/** The only list of rules. Of two reports with equal confidence, the earlier rule's is kept. */
+/** Written by `npm run rules`. Of two reports with equal confidence, the earlier rule's is kept. */
 
-import { anomalousBlock } from "./anomalous-block.js";
-import { constantFamily } from "./conventions/constant-family.js";
-import { impossibleResult } from "./conventions/impossible-result.js";
-import { resultConvention } from "./conventions/result-convention.js";
-import { manyUnrelatedTests } from "./debt/many-unrelated-tests.js";
-import { roundaboutBitLogic } from "./debt/roundabout-bit-logic.js";
-import { stackedCasts } from "./debt/stacked-casts.js";
-import { truthAsNumber } from "./debt/truth-as-number.js";
-import { unclearGrouping } from "./debt/unclear-grouping.js";
-import { workInCondition } from "./debt/work-in-condition.js";
 import { andOrPrecedence } from "./near-misses/and-or-precedence.js";
 import { arithmeticPrecedence } from "./near-misses/arithmetic-precedence.js";
 import { assignmentForComparison } from "./near-misses/assignment-for-comparison.js";
@@ -32,11 +22,6 @@ import { straySemicolon } from "./near-misses/stray-semicolon.js";
 import { ternaryPrecedence } from "./near-misses/ternary-precedence.js";
 import { wrongLength } from "./near-misses/wrong-length.js";
 import { wrongVariableChecked } from "./near-misses/wrong-variable-checked.js";
-import { doubleFree } from "./pointers/double-free.js";
-import { samePointerCompared } from "./pointers/same-pointer-compared.js";
-import { staleAfterRealloc } from "./pointers/stale-after-realloc.js";
-import { useAfterFree } from "./pointers/use-after-free.js";
-import { wrongCopyChecked } from "./pointers/wrong-copy-checked.js";
 import { addressAsTruth } from "./proofs/address-as-truth.js";
 import { behaviourChange } from "./proofs/behaviour-change.js";
 import { checkedAfterUse } from "./proofs/checked-after-use.js";
@@ -59,6 +44,21 @@ import { unreachableElseIf } from "./proofs/unreachable-else-if.js";
 import { unsignedBelowZero } from "./proofs/unsigned-below-zero.js";
 import { useBeforeGuard } from "./proofs/use-before-guard.js";
 import { wrongResultTest } from "./proofs/wrong-result-test.js";
+import { doubleFree } from "./pointers/double-free.js";
+import { samePointerCompared } from "./pointers/same-pointer-compared.js";
+import { staleAfterRealloc } from "./pointers/stale-after-realloc.js";
+import { useAfterFree } from "./pointers/use-after-free.js";
+import { wrongCopyChecked } from "./pointers/wrong-copy-checked.js";
+import { constantFamily } from "./conventions/constant-family.js";
+import { impossibleResult } from "./conventions/impossible-result.js";
+import { resultConvention } from "./conventions/result-convention.js";
+import { manyUnrelatedTests } from "./debt/many-unrelated-tests.js";
+import { roundaboutBitLogic } from "./debt/roundabout-bit-logic.js";
+import { stackedCasts } from "./debt/stacked-casts.js";
+import { truthAsNumber } from "./debt/truth-as-number.js";
+import { unclearGrouping } from "./debt/unclear-grouping.js";
+import { workInCondition } from "./debt/work-in-condition.js";
+import { anomalousBlock } from "./anomalies/anomalous-block.js";
 import type { Rule } from "./rule.js";
 
 export const rules: readonly Rule[] = [

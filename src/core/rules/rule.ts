@@ -56,6 +56,12 @@ export function on<const Wanted extends Label>(
   return { labels, check: check as (part: Expression, site: Site) => Report | undefined };
 }
 
+/** A table of confidences: that of the first row whose case applies. */
+export function graded(...rows: [...[applies: unknown, confidence: number][], otherwise: number]): number {
+  const row = rows.find((each) => typeof each === "number" || each[0])!;
+  return typeof row === "number" ? row : row[1];
+}
+
 const longestQuote = 100;
 
 /** Source text for a message. */

@@ -13,6 +13,7 @@ import { hasGeneratedBanner } from "./exclusions.js";
 import { limits } from "./limits.js";
 
 const decoder = new TextDecoder();
+const languages = { c: "c", cpp: "cpp", "cpp-header": "cpp", header: "either", either: "either" } as const;
 
 /** Bytes that are not UTF-8 become U+FFFD, which can only be in a comment or a literal. */
 export function openSource(parser: Parser, path: string, bytes: Uint8Array): SourceFile | Skipped {
@@ -58,10 +59,7 @@ export class SourceFile {
   }
 
   get tokens(): Tokens {
-    return (this.lexed ??= lex(
-      this.text,
-      this.dialect === "header" || this.dialect === "either" ? "either" : this.dialect === "c" ? "c" : "cpp",
-    ));
+    return (this.lexed ??= lex(this.text, languages[this.dialect]));
   }
 
   get outline(): Outline {

@@ -28,7 +28,8 @@ export function codesOf(text: string, start: number, end: number): Uint8Array {
   if (length < 100 || encoder.encodeInto(text.slice(start, end), codes.subarray(start, end)).read < length) {
     for (let at = start; at < end; at++) {
       const char = text.charCodeAt(at);
-      codes[at] = char < 128 ? char : isWordCharacter(char) ? Char.Dollar : Char.Space;
+      if (char < 128) codes[at] = char;
+      else codes[at] = isWordCharacter(char) ? Char.Dollar : Char.Space;
     }
   }
   codes[end] = 0;

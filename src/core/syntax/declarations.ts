@@ -110,7 +110,8 @@ export function tagOf(tokens: Tokens, keyword: number, last: number): string {
 function builtInName(words: string[]): string {
   const size = words.filter((word) => word !== "signed" && word !== "unsigned" && word !== "int").join(" ") || "int";
   if (words.includes("unsigned")) return `unsigned ${size}`;
-  return size === "char" && words.includes("signed") ? "signed char" : size === "_Bool" ? "bool" : size;
+  if (size === "char" && words.includes("signed")) return "signed char";
+  return size === "_Bool" ? "bool" : size;
 }
 
 /** Of `FAR API result_t WINAPI`, the one that is not spelt as a macro. */
@@ -149,12 +150,8 @@ function declare(parser: Parser, tokens: Tokens, specifiers: Specifiers, declara
   }
   if (!key.includes("a")) add("a", last);
 
-  const skeleton = key === "a" ? undefined : parser.grammar.declarator(key);
-  const type = skeleton
-    ? wrap(parser, tokens, skeleton, starts, specifiers.type)
-    : key === "a"
-      ? specifiers.type
-      : unclear;
+  const skeleton = parser.grammar.declarator(key);
+  const type = skeleton ? wrap(parser, tokens, skeleton, starts, specifiers.type) : unclear;
   const colon = tokens.kind(last + 1) === T.Colon && last + 1 < end && type.kind !== "function";
   return {
     name: name < 0 ? "" : tokens.word(name),

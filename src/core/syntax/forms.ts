@@ -123,7 +123,8 @@ export function isZero(expression: Expression): boolean {
 export function truthLiteral(expression: Expression): boolean | undefined {
   if (expression.kind !== "name") return undefined;
   const { name } = expression;
-  return name === "true" || name === "TRUE" ? true : name === "false" || name === "FALSE" ? false : undefined;
+  if (name === "true" || name === "TRUE") return true;
+  return name === "false" || name === "FALSE" ? false : undefined;
 }
 
 /** A number or a character, or a negative one. */

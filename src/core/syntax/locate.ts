@@ -66,18 +66,18 @@ class Locator {
       const test = isAssertName(tokens.word(token - 1)) && assertedArgument(tokens, token);
       if (test) this.add("assert", token - 1, test[0], test[1]);
     } else if (kind === T.Question) this.add("ternary", token, expressionStart(tokens, token), token - 1);
-    else if (!isLogical(kind)) this.atKeyword(token, kind);
+    else if (!isLogical(kind)) this.atKeyword(token);
     else if (token > this.settled && tokens.kind(token - 1) !== T.Operator) this.atOperator(token);
   }
 
-  private atKeyword(keyword: number, kind: number): void {
+  private atKeyword(keyword: number): void {
     const { tokens } = this;
     const header = headerOf(tokens, keyword);
     if (!header) return;
     const value = tokens.language === "c" ? undefined : declaredValue(tokens, header[0], header[1]);
-    const loop = kind === T.While && endsDo(tokens, keyword) ? "do" : "while";
+
     const range = value ?? header;
-    this.add(kind === T.If ? "if" : kind === T.For ? "for" : loop, keyword, range[0], range[1], value !== undefined);
+    this.add(kindAt(tokens, keyword), keyword, range[0], range[1], value !== undefined);
   }
 
   private atOperator(operator: number): void {
@@ -157,7 +157,8 @@ export function headerOf(tokens: Tokens, keyword: number): [number, number] | un
 /** The value in `T *p = value` or `auto m{value}`. `a && b = c` declares nothing. */
 function declaredValue(tokens: Tokens, first: number, last: number): [number, number] | undefined {
   const equals = tokens.find(T.Assign, first, last);
-  const end = equals >= 0 ? equals : tokens.kind(last) === T.CloseBrace ? tokens.partner(last) : -1;
+  if (equals < 0 && tokens.kind(last) !== T.CloseBrace) return undefined;
+  const end = equals >= 0 ? equals : tokens.partner(last);
   if (end < first + 2) return undefined;
   if (tokens.kind(first + 1) === T.And && tokens.kind(first) === T.Name && /^[a-z]/.test(tokens.word(first)))
     return undefined;
@@ -168,8 +169,10 @@ function declaredValue(tokens: Tokens, first: number, last: number): [number, nu
   return tokens.find(T.Comma, end + 1, last - 1) < 0 ? [end + 1, last - 1] : [end, last];
 }
 
-function endsDo(tokens: Tokens, keyword: number): boolean {
-  return tokens.kind(keyword - 1) === T.CloseBrace && tokens.kind(tokens.partner(keyword - 1) - 1) === T.Do;
+function kindAt(tokens: Tokens, keyword: number): ConditionKind {
+  if (tokens.kind(keyword) !== T.While) return tokens.kind(keyword) === T.If ? "if" : "for";
+  const endsDo = tokens.kind(keyword - 1) === T.CloseBrace && tokens.kind(tokens.partner(keyword - 1) - 1) === T.Do;
+  return endsDo ? "do" : "while";
 }
 
 /** Back from a token to the start of the operand of `=`, `?`, `,` or a bracket that holds it. */

@@ -63,10 +63,11 @@ function readStatement(tokens: Tokens, first: number, limit: number, depth: numb
   if (depth > limits.nesting) return Object.assign(statement, { kind: "unread", last: limit });
   const addChild = (from: number, childLimit = limit): void =>
     adopt(statement, readStatement(tokens, from, childLimit, depth + 1));
-  const addHeaderAndBody = (kind: StatementKind): void => {
+  const withHeaderAndBody = (kind: StatementKind): Statement => {
     statement.kind = kind;
     statement.header = headerAfter(tokens, first);
     addChild(statement.header < 0 ? first + 1 : tokens.after(statement.header));
+    return statement;
   };
 
   const kind = tokens.kind(first);
@@ -81,10 +82,11 @@ function readStatement(tokens: Tokens, first: number, limit: number, depth: numb
     case T.If:
       return readIfChain(tokens, first, limit, depth);
     case T.While:
+      return withHeaderAndBody("while");
     case T.For:
+      return withHeaderAndBody("for");
     case T.Switch:
-      addHeaderAndBody(kind === T.While ? "while" : kind === T.For ? "for" : "switch");
-      return statement;
+      return withHeaderAndBody("switch");
     case T.Do:
       statement.kind = "do";
       addChild(first + 1);

@@ -1,12 +1,12 @@
 import { earlierLinkOf, nextOf, testsName } from "../../flow/branches.js";
-import { type Sign, sourceOf } from "../../flow/facts.js";
+import { type Sign, valueBehind } from "../../flow/stores.js";
 import type { Site } from "../../judging/site.js";
 import { ANY_RESULT, resultsOf } from "../../knowledge/conventions.js";
 import { Key } from "../../knowledge/keys.js";
 import type { Place } from "../../finding.js";
 import { compare } from "../../meaning/logic.js";
 import { isLiteral } from "../../syntax/forms.js";
-import { relationOf } from "../../syntax/tests.js";
+import { relationOf } from "../../syntax/outcomes.js";
 import { T } from "../../syntax/token-kinds.js";
 import type { Expression } from "../../syntax/tree.js";
 import { quote, type Rule } from "../rule.js";
@@ -40,7 +40,7 @@ export const impossibleResult: Rule = {
       const call =
         value === undefined || (value === 0n && (operator === "==" || operator === "!="))
           ? undefined
-          : sourceOf(site, subject, isKnownCallee);
+          : valueBehind(site, subject, isKnownCallee);
       if (call?.kind !== "call" || call.callee.kind !== "name") continue;
       const known = knownResults(call.callee.name, site);
       if (!known || (known.results.includes("negative") && value! < 0n)) continue;

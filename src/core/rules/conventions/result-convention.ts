@@ -1,10 +1,10 @@
-import { leaves, nextOf, statementsOf, testsName } from "../../flow/branches.js";
+import { jumpsAway, nextOf, statementsOf, testsName } from "../../flow/branches.js";
 import type { Site } from "../../judging/site.js";
 import { FAILS, ownTallies, type ResultTest, resultTestsOf } from "../../knowledge/conventions.js";
 import { Key } from "../../knowledge/keys.js";
 import { projectsHolding, type Tally } from "../../knowledge/knowledge.js";
-import { assignedOrSelf, relationOf } from "../../syntax/tests.js";
-import { quote, type Report, type Rule } from "../rule.js";
+import { assignedOrSelf, relationOf } from "../../syntax/outcomes.js";
+import { graded, quote, type Report, type Rule } from "../rule.js";
 
 export const resultConvention: Rule = {
   name: "result-convention",
@@ -96,13 +96,12 @@ function departure(own: ResultTest, site: Site): Report | undefined {
     const isDoubtful = isRetested(own, site) || (consequence === inverted && mayWantFailure(own, site));
     const isWide =
       (typical.scope === "base" ? projectsHolding(agreeing) : typical.files) > 1 && count >= 0.6 * sum(tallies);
-    const strength = isWide && count >= 6 ? 0.84 : 0.35;
     // A neighbour's constants stay its own: it may be private.
     const isQuotable = typical.scope !== "organisation" || !/[<=>] [A-Za-z_]/.test(typical.value);
     const usualTest = isQuotable ? ` (${quote(typical.value.replace(FAILS, ""))})` : "";
     return {
       at: own.outcome.test,
-      confidence: isDoubtful ? 0.3 : strength,
+      confidence: graded([isDoubtful, 0.3], [isWide && count >= 6, 0.84], 0.35),
       headline: `Elsewhere ${quote(`${own.callee}()`)} reports failure ${convention}.`,
       consequence,
       evidence: `tested that way${usualTest} in ${count} of ${count + dissent} places`,
@@ -128,6 +127,6 @@ function mayWantFailure({ callee, outcome }: ResultTest, { statement, condition:
   const branch = statement?.children[0];
   // A result that is kept may be a count, of which 0 is useless too.
   if (relationOf(outcome).subject.kind !== "call") return true;
-  if (!branch || !leaves(tokens, branch) || asking.test(callee)) return true;
+  if (!branch || !jumpsAway(tokens, branch) || asking.test(callee)) return true;
   return /succe|already|twice|exist|expect|should/i.test(tokens.spell(branch.first, branch.last));
 }

@@ -62,7 +62,8 @@ function read(expression: Expression, atoms: Expression[]): { table: number; ope
 }
 
 function apply(operator: string, left: number, right: number): number {
-  return operator === "&" ? left & right : operator === "|" ? left | right : left ^ right;
+  if (operator === "&") return left & right;
+  return operator === "|" ? left | right : left ^ right;
 }
 
 /** Each form with one or two operators. Where only truth matters, a `^` reads better as `!=`. */

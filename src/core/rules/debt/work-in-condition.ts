@@ -1,3 +1,5 @@
+import { isUnary } from "../../syntax/forms.js";
+import type { Expression } from "../../syntax/tree.js";
 import { on, type Rule } from "../rule.js";
 
 export const workInCondition: Rule = {
@@ -12,13 +14,7 @@ export const workInCondition: Rule = {
   },
   checkPart: on(["new", "unary", "opaque"], (part, { condition, isCpp }) => {
     if (!isCpp || (condition.kind !== "if" && condition.kind !== "while") || condition.declares) return undefined;
-    const isLongLambda = part.kind === "opaque" && part.tokens.is(part.first, "[") && part.last - part.first > 80;
-    const what =
-      part.kind === "new"
-        ? "allocates"
-        : part.kind === "unary" && part.operator === "throw"
-          ? "throws"
-          : isLongLambda && "holds a long lambda";
+    const what = workIn(part);
     return what
       ? {
           at: part,
@@ -28,3 +24,10 @@ export const workInCondition: Rule = {
       : undefined;
   }),
 };
+
+function workIn(part: Expression): string | undefined {
+  if (part.kind === "new") return "allocates";
+  if (isUnary(part, "throw")) return "throws";
+  const isLambda = part.kind === "opaque" && part.tokens.is(part.first, "[");
+  return isLambda && part.last - part.first > 80 ? "holds a long lambda" : undefined;
+}

@@ -1,8 +1,9 @@
 import type { Site } from "../../judging/site.js";
 import { formOf } from "../../blocks/normalise.js";
+import { accessesBy } from "../../syntax/accesses.js";
 import { isBinary, isJunction, type Junction, lastNameOf, operandsOf } from "../../syntax/forms.js";
+import { bare, relationOf, zeroTestOf } from "../../syntax/outcomes.js";
 import { grouping, rewrite } from "../../syntax/rewrite.js";
-import { accessesBy, bare, relationOf, zeroTestOf } from "../../syntax/tests.js";
 import { type Expression, isSame, keyOf, partsOf } from "../../syntax/tree.js";
 import { on, quote, type Report, type Rule } from "../rule.js";
 

@@ -1,7 +1,7 @@
 import { isBinary } from "../../syntax/forms.js";
 import { grouping, operatorToken, rewrite } from "../../syntax/rewrite.js";
 import { type Binary, outerTextOf } from "../../syntax/tree.js";
-import { on, quote, type Rule } from "../rule.js";
+import { graded, on, quote, type Rule } from "../rule.js";
 
 export const arithmeticPrecedence: Rule = {
   name: "arithmetic-precedence",
@@ -24,7 +24,7 @@ export const arithmeticPrecedence: Rule = {
     const meant = quote(`${outerTextOf(left)} ${part.operator} ${outerTextOf(right.left)}`);
     return {
       at: part,
-      confidence: isZero ? 0.95 : right.operator === "%" ? 0.88 : 0.6,
+      confidence: graded([isZero, 0.95], [right.operator === "%", 0.88], 0.6),
       headline: `\`${right.operator}\` applies to ${quote(right.left)} only, not to ${meant}.`,
       consequence: isZero ? `${quote(right)} is 0.` : "The spacing suggests otherwise.",
       fix: rewrite(part, ...grouping(left, right.left)),

@@ -1,7 +1,7 @@
 import { isComparison, isJunction, isNull, isZero, truthLiteral } from "../../syntax/forms.js";
 import { withOperator } from "../../syntax/rewrite.js";
 import type { Expression } from "../../syntax/tree.js";
-import { on, quote, type Rule } from "../rule.js";
+import { graded, on, quote, type Rule } from "../rule.js";
 
 export const assignmentForComparison: Rule = {
   name: "assignment-for-comparison",
@@ -48,7 +48,7 @@ export const assignmentForComparison: Rule = {
       return {
         ...report,
         consequence,
-        confidence: isOnTheWay || site.condition.kind === "ternary" ? (isFlag ? 0.2 : 0.5) : 0.97,
+        confidence: graded([!isOnTheWay && site.condition.kind !== "ternary", 0.97], [isFlag, 0.2], 0.5),
       };
     }
     if (part.parens > 0 || part !== site.root) return undefined;

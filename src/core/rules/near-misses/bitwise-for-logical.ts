@@ -1,7 +1,8 @@
 import { isTruthValued } from "../../meaning/truth.js";
+import { accessesBy } from "../../syntax/accesses.js";
 import { isBinary, isUnary, isTest } from "../../syntax/forms.js";
+import { zeroTestOf } from "../../syntax/outcomes.js";
 import { withOperator } from "../../syntax/rewrite.js";
-import { accessesBy, zeroTestOf } from "../../syntax/tests.js";
 import { type Expression, isSame, partsOf, textOf } from "../../syntax/tree.js";
 import { on, quote, type Rule } from "../rule.js";
 

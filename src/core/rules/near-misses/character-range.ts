@@ -1,6 +1,6 @@
 import { junctions, operandsOf } from "../../syntax/forms.js";
+import { relationOf } from "../../syntax/outcomes.js";
 import { withOperator } from "../../syntax/rewrite.js";
-import { relationOf } from "../../syntax/tests.js";
 import { isSame, textOf } from "../../syntax/tree.js";
 import { on, quote, type Rule } from "../rule.js";
 
@@ -25,7 +25,7 @@ export const characterRange: Rule = {
     if (!low || !high || !isSame(low.subject, high.subject) || !ranges.has(textOf(low.bound!) + textOf(high.bound!)))
       return undefined;
     // Leaving out `0` is how a number's first digit is tested.
-    const open = high.operator === "<" ? high : low.operator === ">" && textOf(low.bound!) !== "'0'" ? low : undefined;
+    const open = [high, low].find(({ operator, bound }) => operator.length === 1 && textOf(bound!) !== "'0'");
     if (open?.test.kind !== "binary") return undefined;
     const { operator } = open.test;
     return {

@@ -1,6 +1,6 @@
 import { isRepeatable } from "../../meaning/effects.js";
 import { isBinary, isTest } from "../../syntax/forms.js";
-import { on, quote, type Rule } from "../rule.js";
+import { graded, on, quote, type Rule } from "../rule.js";
 
 export const commaInCondition: Rule = {
   name: "comma-in-condition",
@@ -33,7 +33,7 @@ export const commaInCondition: Rule = {
     if (!isUseless && !(isStrayCall && !isPrepared && inFunction)) return undefined;
     return {
       at: part,
-      confidence: isUseless ? (site.body ? 0.95 : 0.6) : 0.85,
+      confidence: graded([!isUseless, 0.85], [site.body, 0.95], 0.6),
       headline: `The comma throws away ${isTest(dropped) ? "the test" : "the value of"} ${quote(dropped)}.`,
       consequence: `Only ${quote(part.right)} is tested.`,
     };

@@ -1,13 +1,13 @@
 import { earlierLinkOf, previousOf } from "../../flow/branches.js";
 import type { Site } from "../../judging/site.js";
 import { isComparison, isEquality, junctions } from "../../syntax/forms.js";
+import { relationOf } from "../../syntax/outcomes.js";
 import type { Statement } from "../../syntax/statements.js";
 import { T } from "../../syntax/token-kinds.js";
 import type { Tokens } from "../../syntax/tokens.js";
-import { relationOf } from "../../syntax/tests.js";
 import { type Expression, keyOf, textOf } from "../../syntax/tree.js";
 import { areCounterparts, swappedWord, wordsOf } from "../../syntax/words.js";
-import { on, quote, type Report, type Rule } from "../rule.js";
+import { graded, on, quote, type Report, type Rule } from "../rule.js";
 
 export const copyPasteSlip: Rule = {
   name: "copy-paste-slip",
@@ -82,14 +82,18 @@ function slipIn(tokens: Tokens, model: Stretch, copy: Stretch): Slip | undefined
   if (renamed.some(([old, now]) => old.toLowerCase().replace(from, to!) !== now.toLowerCase())) return undefined;
   const [token, other] = kept.filter((each) => wordsOf(tokens.word(each)).some((word) => word.toLowerCase() === from));
   if (token === undefined || other !== undefined) return undefined;
-  const cased = (word: string): string =>
-    word === from ? to! : /[a-z]/.test(word) ? to![0]!.toUpperCase() + to!.slice(1) : to!.toUpperCase();
+
   const expected = wordsOf(tokens.word(token))
-    .map((word) => (word.toLowerCase() === from ? cased(word) : word))
+    .map((word) => (word.toLowerCase() === from ? casedLike(word, to!) : word))
     .join("");
   // A model that has both names already pairs them on purpose.
   for (let at = model.first; at <= model.last; at++) if (tokens.is(at, expected)) return undefined;
   return { token, expected, changed: swaps.length };
+}
+
+function casedLike(model: string, word: string): string {
+  if (model === model.toLowerCase()) return word;
+  return /[a-z]/.test(model) ? word[0]!.toUpperCase() + word.slice(1) : word.toUpperCase();
 }
 
 function amongOperands(model: Expression, copy: Expression, operands: Expression[], site: Site): Report | undefined {
@@ -109,16 +113,8 @@ function amongOperands(model: Expression, copy: Expression, operands: Expression
     tokens.word(model.left.last) === tokens.word(model.right.last) &&
     model.left.kind === "member";
   const third = operands.filter((each) => each.last - each.first === copy.last - copy.first).length > 2;
-  return reportOf(
-    slip,
-    site,
-    isMatched || (slip.changed > 1 && isComparison(copy) && tokens.kind(slip.token + 1) !== T.Member)
-      ? third
-        ? 0.92
-        : 0.85
-      : 0.5,
-    textOf(model),
-  );
+  const isParallel = isMatched || (slip.changed > 1 && isComparison(copy) && tokens.kind(slip.token + 1) !== T.Member);
+  return reportOf(slip, site, graded([!isParallel, 0.5], [third, 0.92], 0.85), textOf(model));
 }
 
 function amongStatements(site: Site): Report | undefined {

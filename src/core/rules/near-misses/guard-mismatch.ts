@@ -1,9 +1,9 @@
-import { leaves, statementsOf } from "../../flow/branches.js";
+import { jumpsAway, statementsOf } from "../../flow/branches.js";
 import type { TokenRange } from "../../flow/history.js";
 import type { Site } from "../../judging/site.js";
 import { isTruthValued } from "../../meaning/truth.js";
 import { expressionEnd } from "../../syntax/locate.js";
-import { consequencesOf, zeroTestOf } from "../../syntax/tests.js";
+import { consequencesOf, zeroTestOf } from "../../syntax/outcomes.js";
 import { T } from "../../syntax/token-kinds.js";
 import type { Member } from "../../syntax/tree.js";
 import { areCounterpartNames } from "../../syntax/words.js";
@@ -54,7 +54,7 @@ function guardedBy({ condition, statement }: Site): { truth: boolean; range: Tok
   if (kind !== "if" || !branch) return undefined;
   const isExit =
     statementsOf(branch).length <= 2 &&
-    leaves(tokens, branch) &&
+    jumpsAway(tokens, branch) &&
     tokens.find(T.Member, branch.first + 1, branch.last - 1) < 0;
   if (isExit) return rest(false);
   return statementsOf(branch).length <= 2 ? { truth: true, range: [branch.first, branch.last] } : undefined;

@@ -5,7 +5,7 @@ import { isBinary, isComparison, isConstantName, isTest, junctions, lastNameOf }
 import { withOperator } from "../../syntax/rewrite.js";
 import { T } from "../../syntax/token-kinds.js";
 import type { Expression, Name } from "../../syntax/tree.js";
-import { on, quote, type Rule } from "../rule.js";
+import { graded, on, quote, type Rule } from "../rule.js";
 
 export const logicalForBitwise: Rule = {
   name: "logical-for-bitwise",
@@ -75,7 +75,7 @@ function maskLikelihood(mask: Expression, subject: Expression, site: Site, isCom
       !isVariable(mask, site)
       ? 0.85
       : 0;
-  if (isConfiguration(scope, mask)) return isCompared ? 0.88 : isFlags && value === undefined ? 0.6 : 0;
+  if (isConfiguration(scope, mask)) return graded([isCompared, 0.88], [isFlags && value === undefined, 0.6], 0);
   const isOneBit = value !== undefined && value > 1n && (value & (value - 1n)) === 0n;
   return isFlags || isOneBit || scope.typeOf(mask)?.kind === "enum" ? 0.92 : 0.6;
 }

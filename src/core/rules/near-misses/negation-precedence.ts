@@ -3,7 +3,7 @@ import { isTruthValued } from "../../meaning/truth.js";
 import { comparators, isComparison, isEquality, isTest, isUnary } from "../../syntax/forms.js";
 import { grouping, replacingOperator, rewrite } from "../../syntax/rewrite.js";
 import { type Binary, outerTextOf, type Unary } from "../../syntax/tree.js";
-import { on, quote, type Report, type Rule } from "../rule.js";
+import { graded, on, quote, type Report, type Rule } from "../rule.js";
 
 export const negationPrecedence: Rule = {
   name: "negation-precedence",
@@ -32,7 +32,7 @@ function compared(part: Binary, negation: Unary, { scope }: Site): Report {
       : rewrite(part, ...grouping(negation.operand, right));
   return {
     at: part,
-    confidence: mayBeMeant ? 0.45 : isTruthValued(scope, negation.operand) && isEquality(part) ? 0.6 : 0.97,
+    confidence: graded([mayBeMeant, 0.45], [isTruthValued(scope, negation.operand) && isEquality(part), 0.6], 0.97),
     headline: `\`!\` applies to ${quote(negation.operand)} only, not to the comparison.`,
     consequence: `This compares 0 or 1 with ${quote(right)}.`,
     ...(operator !== "!=" && { fix }),

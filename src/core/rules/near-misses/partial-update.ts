@@ -1,5 +1,5 @@
 import { statementsOf } from "../../flow/branches.js";
-import { storeOf } from "../../flow/facts.js";
+import { storeOf } from "../../flow/stores.js";
 import { isBinary, looksConstant } from "../../syntax/forms.js";
 import { withOperator } from "../../syntax/rewrite.js";
 import { type Expression, isSame } from "../../syntax/tree.js";

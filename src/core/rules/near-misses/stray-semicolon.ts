@@ -1,6 +1,6 @@
 import { nextOf } from "../../flow/branches.js";
 import { isRepeatable } from "../../meaning/effects.js";
-import { quote, type Rule } from "../rule.js";
+import { graded, quote, type Rule } from "../rule.js";
 
 export const straySemicolon: Rule = {
   name: "stray-semicolon",
@@ -37,7 +37,7 @@ export const straySemicolon: Rule = {
     const isSpin = kind !== "if" && (next.kind !== "block" || !isRepeatable(site.scope, root));
     return {
       at: root,
-      confidence: isSpin ? 0.5 : looksGoverned ? 0.95 : 0.7,
+      confidence: graded([isSpin, 0.5], [looksGoverned, 0.95], 0.7),
       headline: `The \`;\` after this \`${kind}\` is its whole body.`,
       consequence: `What follows runs once, whether or not ${quote(root)} holds.`,
     };

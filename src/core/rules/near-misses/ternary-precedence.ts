@@ -1,6 +1,6 @@
 import { isTruthValued } from "../../meaning/truth.js";
 import { isBinary, isTest } from "../../syntax/forms.js";
-import { quote, type Rule } from "../rule.js";
+import { graded, quote, type Rule } from "../rule.js";
 
 export const ternaryPrecedence: Rule = {
   name: "ternary-precedence",
@@ -26,7 +26,7 @@ export const ternaryPrecedence: Rule = {
     if (!isNeverZero && !endsInTest && operator !== "+") return undefined;
     return {
       at: root,
-      confidence: endsInTest ? 0.95 : isNeverZero ? 0.9 : 0.5,
+      confidence: graded([endsInTest, 0.95], [isNeverZero, 0.9], 0.5),
       headline: `The \`?\` tests all of ${quote(root)}, not just ${quote(right)}.`,
       consequence: `${quote(left)} is no part of the result; put the \`?:\` in parentheses.`,
     };

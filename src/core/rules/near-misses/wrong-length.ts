@@ -3,7 +3,7 @@ import { stringValue } from "../../meaning/constants.js";
 import { functionNameOf, isComparison } from "../../syntax/forms.js";
 import { T } from "../../syntax/token-kinds.js";
 import { type Call, type Expression, isSame, textOf } from "../../syntax/tree.js";
-import { on, quote, type Report, type Rule } from "../rule.js";
+import { graded, on, quote, type Report, type Rule } from "../rule.js";
 
 export const wrongLength: Rule = {
   name: "wrong-length",
@@ -50,7 +50,11 @@ function literalLength({ args }: Call, readsAll: boolean, { scope }: Site): Repo
     // One or two letters are an abbreviation, and a final `\0` or line break may be left out on purpose.
     const isNearly = text.length - length <= 2 && length >= 3 && !/^[\0\s]+$/.test(text.slice(length));
     const consequence = `Anything that starts with ${quote(JSON.stringify(text.slice(0, length)))} matches.`;
-    const confidence = measured !== undefined || (isNearly && text.length - length === 1) ? 0.88 : isNearly ? 0.7 : 0.4;
+    const confidence = graded(
+      [measured !== undefined || (isNearly && text.length - length === 1), 0.88],
+      [isNearly, 0.7],
+      0.4,
+    );
     return { at, confidence, headline: `${size}, but only ${length} are compared.`, consequence, fix };
   }
   if (!(length > text.length)) return undefined;

@@ -1,13 +1,16 @@
 import { nextOf, previousOf, testsName } from "../../flow/branches.js";
-import { earlierAccess, earlierTests, stillHolds, type Store, storeOf } from "../../flow/facts.js";
+import { earlierAccess } from "../../flow/earlier-access.js";
+import { earlierTests, stillHolds } from "../../flow/guards.js";
+import { type Store, storeOf } from "../../flow/stores.js";
 import type { Site } from "../../judging/site.js";
 import { canHoldTogether, sharesSubject } from "../../meaning/logic.js";
+import { accessesBy } from "../../syntax/accesses.js";
 import { isJunction, isUnary, withoutCasts, withoutHints } from "../../syntax/forms.js";
+import { relationOf, zeroTestOf } from "../../syntax/outcomes.js";
 import type { Statement } from "../../syntax/statements.js";
-import { relationOf, zeroTestOf } from "../../syntax/tests.js";
 import { T } from "../../syntax/token-kinds.js";
 import { type Expression, isSame, partsOf, textOf } from "../../syntax/tree.js";
-import { quote, type Report, type Rule } from "../rule.js";
+import { graded, quote, type Report, type Rule } from "../rule.js";
 
 export const wrongVariableChecked: Rule = {
   name: "wrong-variable-checked",
@@ -74,11 +77,7 @@ function afterStore({ target, value }: Store, subject: Expression, site: Site): 
   const { root, body, scope } = site;
   const isNullTest = zeroTestOf({ test: root, truth: true })?.isZero === true;
   // `c->signals = …` and `*out = …` have just gone through the pointer.
-  const through = isUnary(target, "*")
-    ? target.operand
-    : target.kind === "member" && target.operator === "->"
-      ? target.object
-      : undefined;
+  const through = target.kind === "unary" || target.kind === "member" ? accessesBy(target)[0]?.pointer : undefined;
   const isThrough =
     isNullTest && through !== undefined && isSame(through, subject) && scope.typeOf(subject)?.kind !== "record";
   const isPassed =
@@ -88,12 +87,12 @@ function afterStore({ target, value }: Store, subject: Expression, site: Site): 
   if (!isThrough && !guard && !(isNullTest && !isPassed && earlierAccess(site, subject))) return undefined;
   // The result may get its own test next.
   const isTestedNext = testsName(body!, nextOf(site.statement!), target);
-  const sureness = isThrough || guard ? 0.93 : 0.7;
+
   const type = scope.typeOf(target);
   const isAlike = !type || type.kind === (isThrough ? "pointer" : (scope.typeOf(subject)?.kind ?? type.kind));
   return {
     at: subject,
-    confidence: isTestedNext || !isAlike ? 0.45 : sureness,
+    confidence: graded([isTestedNext || !isAlike, 0.45], [isThrough || guard, 0.93], 0.7),
     headline: `This tests ${quote(subject)}, but the line before sets ${quote(target)}.`,
     consequence: `${guard ? `Line ${guard} has already settled this test` : `${quote(subject)} has already been used and cannot be null here`}, so a failure of ${quote(call.kind === "call" ? `${textOf(call.callee)}()` : call)} goes unnoticed.`,
     fix: textOf(target),

@@ -1,7 +1,7 @@
 import type { Site } from "../../judging/site.js";
 import { equalities, isEquality, isJunction, isNull, isUnary, isZero, orient } from "../../syntax/forms.js";
 import { type Expression, textOf } from "../../syntax/tree.js";
-import { on, quote, type Rule } from "../rule.js";
+import { graded, on, quote, type Rule } from "../rule.js";
 
 export const addressAsTruth: Rule = {
   name: "address-as-truth",
@@ -35,7 +35,7 @@ export const addressAsTruth: Rule = {
     const parent = site.parentOf(site.parentOf(part)?.kind === "unary" ? site.parentOf(part)! : part);
     return {
       at: part,
-      confidence: site.condition.kind === "assert" ? 0.25 : parent && isJunction(parent) ? 0.86 : 0.93,
+      confidence: graded([site.condition.kind === "assert", 0.25], [parent && isJunction(parent), 0.86], 0.93),
       headline: `${quote(subject)} is ${what}, so it is never null.`,
       consequence:
         what === "a function"

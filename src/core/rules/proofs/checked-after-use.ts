@@ -1,6 +1,7 @@
-import { earlierAccess, isGuardedAgainstNull } from "../../flow/facts.js";
+import { earlierAccess } from "../../flow/earlier-access.js";
+import { isGuardedAgainstNull } from "../../flow/guards.js";
 import { isUnary } from "../../syntax/forms.js";
-import { zeroTestOf } from "../../syntax/tests.js";
+import { zeroTestOf } from "../../syntax/outcomes.js";
 import { isSame, textOf } from "../../syntax/tree.js";
 import { quote, type Rule } from "../rule.js";
 

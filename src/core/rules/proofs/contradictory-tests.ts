@@ -2,7 +2,7 @@ import { canHoldTogether } from "../../meaning/logic.js";
 import { isComparison, isEquality } from "../../syntax/forms.js";
 import { withOperator } from "../../syntax/rewrite.js";
 import { type Expression, isSame } from "../../syntax/tree.js";
-import { quote, type Rule } from "../rule.js";
+import { graded, quote, type Rule } from "../rule.js";
 
 export const contradictoryTests: Rule = {
   name: "contradictory-tests",
@@ -60,7 +60,11 @@ export const contradictoryTests: Rule = {
         type?.kind === "record" && !/string/i.test(type.name) && (isComparison(first) || !site.isTested(junction));
       return {
         at: junction,
-        confidence: mayTestNaN || isOverloaded ? 0.5 : site.condition.kind === "assert" && site.isCpp ? 0.85 : 0.97,
+        confidence: graded(
+          [mayTestNaN || isOverloaded, 0.5],
+          [site.condition.kind === "assert" && site.isCpp, 0.85],
+          0.97,
+        ),
         headline: `${junction === site.root ? "This" : quote(junction)} is always ${!truth}.`,
         consequence: truth
           ? `${core.map(quote).join(" and ")} cannot ${core.length === 2 ? "both" : "all"} hold.`

@@ -1,9 +1,9 @@
 import { canHoldTogether } from "../../meaning/logic.js";
 import { isJunction } from "../../syntax/forms.js";
-import { type Relation, relationOf } from "../../syntax/tests.js";
+import { type Relation, relationOf } from "../../syntax/outcomes.js";
 import { isSame } from "../../syntax/tree.js";
 import { swappedWord } from "../../syntax/words.js";
-import { quote, type Rule } from "../rule.js";
+import { graded, quote, type Rule } from "../rule.js";
 
 export const deadOperand: Rule = {
   name: "dead-operand",
@@ -43,7 +43,7 @@ export const deadOperand: Rule = {
             /^(?:0|-1|NULL|nullptr|EOF|'\\0')$/.test(dead.tokens.spell(covered!.bound.first, covered!.bound.last));
           return {
             at: dead,
-            confidence: isMixed && !isCautious ? (truth ? 0.4 : 0.6) : isJunction(dead) ? 0.55 : 0.3,
+            confidence: graded([isMixed && !isCautious, truth ? 0.4 : 0.6], [isJunction(dead), 0.55], 0.3),
             headline: `${quote(dead)} never changes the outcome.`,
             consequence: truth
               ? `It holds whenever ${quote(cover)} does.`

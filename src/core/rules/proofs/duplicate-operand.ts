@@ -1,8 +1,9 @@
 import { isRepeatable } from "../../meaning/effects.js";
+import { accessesBy } from "../../syntax/accesses.js";
 import { isBinary, junctions, looksConstant, operandsOf } from "../../syntax/forms.js";
-import { accessesBy, assignedOrSelf } from "../../syntax/tests.js";
+import { assignedOrSelf } from "../../syntax/outcomes.js";
 import { type Expression, isSame, keyOf, partsOf } from "../../syntax/tree.js";
-import { on, quote, type Rule } from "../rule.js";
+import { graded, on, quote, type Rule } from "../rule.js";
 
 export const duplicateOperand: Rule = {
   name: "duplicate-operand",
@@ -52,15 +53,13 @@ export const duplicateOperand: Rule = {
           .some(({ pointer }) => isSame(pointer, operand));
       return {
         at: operand,
-        confidence: !isSure
-          ? operands[earlier]!.kind === "assignment"
-            ? 0.85
-            : 0.4
-          : isOwnGuard
-            ? 0.5
-            : looksConstant(operand)
-              ? 0.85
-              : 0.95,
+        confidence: graded(
+          [!isSure && operands[earlier]!.kind === "assignment", 0.85],
+          [!isSure, 0.4],
+          [isOwnGuard, 0.5],
+          [looksConstant(operand), 0.85],
+          0.95,
+        ),
         headline: `${quote(operand)} stands twice in this ${part.operator.length === 2 ? "condition" : "mask"}.`,
         consequence: "The second adds nothing; another may have been meant.",
       };

@@ -1,18 +1,12 @@
-import { leaves, statementsOf } from "../../flow/branches.js";
+import { jumpsAway, statementsOf } from "../../flow/branches.js";
 import { mayChange } from "../../flow/writes.js";
 import type { Site } from "../../judging/site.js";
 import { isRepeatable, mayBeMacro } from "../../meaning/effects.js";
+import { type Access, mayAccess, sureAccesses } from "../../syntax/accesses.js";
 import { isJunction, junctions, operandsOf } from "../../syntax/forms.js";
+import { assignedOrSelf, consequencesOf, zeroTestOf } from "../../syntax/outcomes.js";
 import { withOperator } from "../../syntax/rewrite.js";
 import type { Statement } from "../../syntax/statements.js";
-import {
-  type Access,
-  assignedOrSelf,
-  consequencesOf,
-  mayAccess,
-  sureAccesses,
-  zeroTestOf,
-} from "../../syntax/tests.js";
 import { type Expression, isSame, partsOf } from "../../syntax/tree.js";
 import { on, quote, type Rule } from "../rule.js";
 
@@ -82,7 +76,7 @@ export const nullGuardInverted: Rule = {
 function statementsWhen(truth: boolean, { statement, condition }: Site): Statement[] {
   const [branch, other] = statement?.children ?? [];
   if (truth || other) return statementsOf(truth ? branch : other).slice(0, 3);
-  const isExit = branch !== undefined && statement!.parent?.kind === "block" && leaves(condition.tokens, branch);
+  const isExit = branch !== undefined && statement!.parent?.kind === "block" && jumpsAway(condition.tokens, branch);
   return isExit ? statement!.parent!.children.slice(statement!.position + 1, statement!.position + 4) : [];
 }
 

@@ -1,6 +1,6 @@
-import { leaves, statementsOf } from "../../flow/branches.js";
-import { storeOf } from "../../flow/facts.js";
+import { jumpsAway, statementsOf } from "../../flow/branches.js";
 import type { TokenRange } from "../../flow/history.js";
+import { storeOf } from "../../flow/stores.js";
 import type { Site } from "../../judging/site.js";
 import { ownTallies } from "../../knowledge/conventions.js";
 import { Key } from "../../knowledge/keys.js";
@@ -16,11 +16,11 @@ import {
   opposite,
   withoutCasts,
 } from "../../syntax/forms.js";
+import { consequencesOf } from "../../syntax/outcomes.js";
 import { withOperator } from "../../syntax/rewrite.js";
-import { consequencesOf } from "../../syntax/tests.js";
 import { isLogical, T } from "../../syntax/token-kinds.js";
 import { type Expression, isSame, textOf } from "../../syntax/tree.js";
-import { quote, type Report, type Rule } from "../rule.js";
+import { graded, quote, type Report, type Rule } from "../rule.js";
 
 export const offByOneBound: Rule = {
   name: "off-by-one-bound",
@@ -147,13 +147,12 @@ function reach(array: Expression, { limit, isInclusive }: Bound, { scope, condit
     /^(?:size|count)$/.test(limit.callee.field) &&
     limit.args.length === 0
   )
-    return isSame(limit.callee.object, array) &&
-      !isStandardString(type) &&
-      !/map/i.test(type?.kind === "record" ? type.name : "")
-      ? type
-        ? 0.9
-        : 0.82
-      : 0;
+    return graded(
+      [!isSame(limit.callee.object, array), 0],
+      [isStandardString(type) || (type?.kind === "record" && /map/i.test(type.name)), 0],
+      [type, 0.9],
+      0.82,
+    );
   const [name, count] = [array, limit].map((each) =>
     (lastNameOf(each) ?? "")
       .toLowerCase()
@@ -166,7 +165,7 @@ function reach(array: Expression, { limit, isInclusive }: Bound, { scope, condit
     new RegExp(
       `^(?:(?:n|nr|nb|num)${stem.replace(/\W/g, "")}e?s|${stem.replace(/\W/g, "")}(?:e?s)?(?:num|nr|count|cnt))$`,
     ).test(count!);
-  return isCount && !looksConstant(limit) ? (condition.kind === "if" ? 0.82 : 0.5) : 0;
+  return graded([!isCount || looksConstant(limit), 0], [condition.kind === "if", 0.82], 0.5);
 }
 
 /** The function itself reads the element at the limit, or may add to the container before the access. */
@@ -213,7 +212,7 @@ function regionsOf(bound: Bound, index: Expression, site: Site): TokenRange[] {
   if (bound.truth) return [ownRest, [branch.first, branch.last]];
   if (condition.kind !== "if") return [];
   const resets = statementsOf(branch).some((each) => isSame(storeOf(body!, each)?.target ?? root, index));
-  const goesOn = leaves(condition.tokens, branch) || resets;
+  const goesOn = jumpsAway(condition.tokens, branch) || resets;
   return [ownRest, ...(other ? [[other.first, other.last] as TokenRange] : []), ...(goesOn ? blockRest : [])];
 }
 

@@ -1,7 +1,7 @@
 import { compare } from "../../meaning/logic.js";
 import { rangeOf } from "../../meaning/types.js";
 import { comparators, isEquality, isJunction, isTest, orient } from "../../syntax/forms.js";
-import { assignedOrSelf } from "../../syntax/tests.js";
+import { assignedOrSelf } from "../../syntax/outcomes.js";
 import { textOf } from "../../syntax/tree.js";
 import { on, quote, type Rule } from "../rule.js";
 

@@ -1,5 +1,5 @@
-import { leaves } from "../../flow/branches.js";
-import { lastStoreTo } from "../../flow/facts.js";
+import { jumpsAway } from "../../flow/branches.js";
+import { lastStoreTo } from "../../flow/stores.js";
 import type { Site } from "../../judging/site.js";
 import {
   comparators,
@@ -11,7 +11,7 @@ import {
   isZero,
   orient,
 } from "../../syntax/forms.js";
-import { consequencesOf, zeroTestOf } from "../../syntax/tests.js";
+import { consequencesOf, zeroTestOf } from "../../syntax/outcomes.js";
 import { T } from "../../syntax/token-kinds.js";
 import { type Expression, isSame, type Name, textOf } from "../../syntax/tree.js";
 import { on, quote, type Report, type Rule } from "../rule.js";
@@ -84,7 +84,7 @@ export const pointerForValue: Rule = {
           (part.kind === "index" && isSame(part.object, pointer)),
       );
       const whenNotRead = isLoop ? onlyStepped : computed;
-      const report = isRead ? missingNegation(pointer, site) : whenNotRead(pointer, site);
+      const report = (isRead ? missingNegation : whenNotRead)(pointer, site);
       if (report) return report;
     }
     return undefined;
@@ -158,7 +158,7 @@ function missingNegation(pointer: Name, site: Site): Report | undefined {
   if (
     !isBinary(root, "||") ||
     !branch ||
-    !leaves(root.tokens, branch) ||
+    !jumpsAway(root.tokens, branch) ||
     !isLocalPointer(pointer, site) ||
     scope.localOf(pointer)!.statement ||
     body!.mentionsOf(pointer.name).some((token) => root.tokens.is(token + 1, "=")) ||

@@ -2,7 +2,7 @@ import { isRepeatable } from "../../meaning/effects.js";
 import { isTestPath } from "../../source/exclusions.js";
 import { comparators, isBinary, isComparison, isEquality, lastNameOf } from "../../syntax/forms.js";
 import { type Expression, isSame } from "../../syntax/tree.js";
-import { on, quote, type Rule } from "../rule.js";
+import { graded, on, quote, type Rule } from "../rule.js";
 
 export const selfComparison: Rule = {
   name: "self-comparison",
@@ -41,8 +41,11 @@ export const selfComparison: Rule = {
       return undefined;
     return {
       at: part,
-      confidence:
-        mayTestOperator || !site.body || (value.parens > 0 && isBinary(part, "-")) ? 0.3 : mayTestNaN ? 0.5 : 0.96,
+      confidence: graded(
+        [mayTestOperator || !site.body || (value.parens > 0 && isBinary(part, "-")), 0.3],
+        [mayTestNaN, 0.5],
+        0.96,
+      ),
       headline: `${quote(value)} is ${isBinary(part, "-", "^") ? "cancelled by" : "compared with"} itself.`,
       consequence: "The outcome never changes; one side probably names the wrong value.",
     };

@@ -1,16 +1,16 @@
-import { earlierTests, stillHolds } from "../../flow/facts.js";
+import { earlierTests, stillHolds } from "../../flow/guards.js";
 import type { Site } from "../../judging/site.js";
 import { isRepeatable } from "../../meaning/effects.js";
 import { canHoldTogether, sharesSubject } from "../../meaning/logic.js";
 import { looksConstant } from "../../syntax/forms.js";
-import { relationOf, zeroTestOf } from "../../syntax/tests.js";
+import { relationOf, zeroTestOf } from "../../syntax/outcomes.js";
 import { isSame } from "../../syntax/tree.js";
-import { quote, type Rule } from "../rule.js";
+import { graded, quote, type Rule } from "../rule.js";
 
 /** A long `else if` chain would otherwise cost the square of its length. */
 const mostGuards = 16;
 const nearStatements = 4;
-const Confidence = { near: 0.85, apart: 0.55, harmless: 0.25 };
+const confidenceApart = 0.55;
 
 export const settledByEarlierTest: Rule = {
   name: "settled-by-earlier-test",
@@ -31,7 +31,7 @@ export const settledByEarlierTest: Rule = {
   check(site, floor) {
     const { root, condition, scope } = site;
     if (condition.kind !== "if" && condition.kind !== "ternary") return undefined;
-    if (floor > Confidence.apart && !hasCopyNearby(site)) return undefined;
+    if (floor > confidenceApart && !hasCopyNearby(site)) return undefined;
     const guards = earlierTests(site, root)
       .filter(({ test }) => sharesSubject(test, root))
       .slice(-mostGuards)
@@ -52,7 +52,7 @@ export const settledByEarlierTest: Rule = {
       const isNear = isCopy && statement!.position - guard.statement.position <= nearStatements && !zeroTestOf(outcome);
       return {
         at: root,
-        confidence: hasDeadCode ? Confidence[isNear ? "near" : "apart"] : Confidence.harmless,
+        confidence: graded([!hasDeadCode, 0.25], [isNear, 0.85], confidenceApart),
         headline: `${quote(root)} is always ${!truth} here.`,
         consequence: `Line ${site.lineOf(guard.test)} has already found ${quote(guard.test)} to be ${guard.truth}, and nothing has changed it since.`,
       };

@@ -1,11 +1,11 @@
 import { isLoop } from "../../flow/branches.js";
-import { sourceOf } from "../../flow/facts.js";
+import { valueBehind } from "../../flow/stores.js";
 import type { Site } from "../../judging/site.js";
 import { isUnsigned } from "../../meaning/types.js";
 import { isBinary, isZero, orderings, orient, withoutCasts } from "../../syntax/forms.js";
-import { assignedOrSelf, relationOf } from "../../syntax/tests.js";
+import { assignedOrSelf, relationOf } from "../../syntax/outcomes.js";
 import { type Expression, isSame, outerTextOf } from "../../syntax/tree.js";
-import { on, quote, type Rule } from "../rule.js";
+import { graded, on, quote, type Rule } from "../rule.js";
 
 export const unsignedBelowZero: Rule = {
   name: "unsigned-below-zero",
@@ -41,22 +41,18 @@ export const unsignedBelowZero: Rule = {
       };
     }
     const { kind } = site.condition;
-    const source = withoutCasts(sourceOf(site, subject));
-    const consequence = isLoop(site.condition)
-      ? "It cannot end the loop."
-      : source !== subject && source.kind === "call" && !isUnsigned(site.scope.typeOf(source))
-        ? `A negative result of ${quote(`${outerTextOf(source.callee)}()`)} is missed.`
-        : undefined;
+    const source = withoutCasts(valueBehind(site, subject));
+    const mayBeNegative = source !== subject && source.kind === "call" && !isUnsigned(site.scope.typeOf(source));
+    const missed = mayBeNegative && `A negative result of ${quote(`${outerTextOf(source.callee)}()`)} is missed.`;
+    const consequence = isLoop(site.condition) ? "It cannot end the loop." : missed;
     return {
       at: part,
-      confidence:
-        hasUpperBound(part, subject, site) || kind === "assert"
-          ? 0.2
-          : consequence || isBinary(source, "-")
-            ? 0.94
-            : source.kind === "call" && operator === "<"
-              ? 0.8
-              : 0.5,
+      confidence: graded(
+        [hasUpperBound(part, subject, site) || kind === "assert", 0.2],
+        [consequence || isBinary(source, "-"), 0.94],
+        [source.kind === "call" && operator === "<", 0.8],
+        0.5,
+      ),
       headline: `${quote(assignedOrSelf(subject))} is unsigned, so ${quote(part)} is always ${operator === ">="}.`,
       ...(consequence && { consequence }),
     };

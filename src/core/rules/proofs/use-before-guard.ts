@@ -1,13 +1,14 @@
 import { isLoop } from "../../flow/branches.js";
-import { guardsOn, isGuardedAgainstNull } from "../../flow/facts.js";
+import { guardsOn, isGuardedAgainstNull } from "../../flow/guards.js";
 import type { Site } from "../../judging/site.js";
 import { lengthOf } from "../../meaning/constants.js";
 import { isRepeatable, mayBeMacro } from "../../meaning/effects.js";
+import { mayAccess, sureAccesses } from "../../syntax/accesses.js";
 import { isComparison, isEquality, isUnary, looksConstant, mirrored, opposite } from "../../syntax/forms.js";
+import { zeroTestOf } from "../../syntax/outcomes.js";
 import { replacing, rewrite } from "../../syntax/rewrite.js";
-import { mayAccess, sureAccesses, zeroTestOf } from "../../syntax/tests.js";
 import { type Expression, isSame, outerTextOf, partsOf } from "../../syntax/tree.js";
-import { quote, type Rule } from "../rule.js";
+import { graded, quote, type Rule } from "../rule.js";
 
 export const useBeforeGuard: Rule = {
   name: "use-before-guard",
@@ -110,12 +111,11 @@ function lateBound(use: Expression, guard: Expression, truth: boolean, site: Sit
       operator === "<" ? limit.kind !== "binary" : operator === ">=" || (operator === ">" && read.kind === "unary");
     if (!reachesEdge || operator === "<=") continue;
     const isBounded = guardsOn(site, subject, true).length > 0;
-    const confidence =
-      !isLoop(site.condition) || isBounded
-        ? 0.15
-        : (operator === ">=" && read.kind === "index") || isPastElements(read, limit, use, site)
-          ? 0.86
-          : 0.3;
+    const confidence = graded(
+      [!isLoop(site.condition) || isBounded, 0.15],
+      [(operator === ">=" && read.kind === "index") || isPastElements(read, limit, use, site), 0.86],
+      0.3,
+    );
     return { subject, read, confidence, consequence: "On the last pass that read is out of range." };
   }
   return undefined;

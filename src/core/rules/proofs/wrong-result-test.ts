@@ -1,11 +1,11 @@
 import { handlesFailure } from "../../flow/branches.js";
-import { sourceOf } from "../../flow/facts.js";
+import { valueBehind } from "../../flow/stores.js";
 import type { Site } from "../../judging/site.js";
 import { ownTallies } from "../../knowledge/conventions.js";
 import { Key } from "../../knowledge/keys.js";
 import { isStandardString } from "../../meaning/typing.js";
 import { functionNameOf, isNull, lastNameOf, withoutCasts } from "../../syntax/forms.js";
-import { assignedOrSelf, type Outcome, type Relation, relationOf } from "../../syntax/tests.js";
+import { assignedOrSelf, type Outcome, type Relation, relationOf } from "../../syntax/outcomes.js";
 import { T } from "../../syntax/token-kinds.js";
 import type { Tokens } from "../../syntax/tokens.js";
 import { type Call, type Expression, isSame, textOf } from "../../syntax/tree.js";
@@ -43,7 +43,7 @@ export const wrongResultTest: Rule = {
     for (const outcome of site.leaves) {
       const relation = relationOf(outcome);
       const isDescriptor = isNamedAsDescriptor(relation.subject);
-      const call = withoutCasts(sourceOf(site, relation.subject, isDescriptor ? undefined : isSignOfKnownResult));
+      const call = withoutCasts(valueBehind(site, relation.subject, isDescriptor ? undefined : isSignOfKnownResult));
       const report = call.kind === "call" && misreading(call, relation, outcome, site);
       // A stricter assertion than need be does no harm.
       if (report)

@@ -1,14 +1,13 @@
-/** `docs/rules.md`, made from the rules' own files. Run as a script, it writes the page. */
+/** `docs/rules.md`, made from the rules' own files.  */
 
-import { writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import { rules } from "../../src/core/rules/index.js";
+import type { Rule } from "../src/core/rules/rule.js";
 
-export const pagePath = fileURLToPath(new URL("../../docs/rules.md", import.meta.url));
+export const pagePath = fileURLToPath(new URL("../docs/rules.md", import.meta.url));
 
 const introduction = `# Rules
 
-<!-- Written by \`npm run docs:rules\` from src/core/rules. Edit the rules, not this page. -->
+<!-- Written by \`npm run rules\` from src/core/rules. Edit the rules, not this page. -->
 
 Each finding names its rule and has a confidence: the estimated chance that a maintainer would change the line. Findings
 of 0.8 and more are reported; [settings](settings.md) lower that or turn a rule off. A rule gives its harmless
@@ -36,7 +35,7 @@ rest appear at \`confidence: 0.1\`. MP-CodeCheck lists nine classes of debt:
   anomaly: ["Anomalies", "Rarity alone is weak evidence, so these appear at `confidence: 0.3` or lower."],
 };
 
-function describe({ name, summary, why, examples: { flagged, clean, habit, was } }) {
+function describe({ name, summary, why, examples: { flagged, clean, habit, was } }: Rule): string {
   const parts = Object.entries({
     "Elsewhere in the repository": habit,
     Before: was,
@@ -47,12 +46,10 @@ function describe({ name, summary, why, examples: { flagged, clean, habit, was }
   return `### ${name}\n\n${summary} ${why}\n\n\`\`\`c\n${code.join("\n")}\n\`\`\``;
 }
 
-export function rulesPage() {
+export function rulesPage(rules: readonly Rule[]): string {
   const parts = Object.entries(sections).flatMap(([kind, [title, text]]) => [
     `## ${title}\n\n${text}`,
     ...rules.filter(({ evidence }) => evidence === kind).map(describe),
   ]);
   return `${[introduction, ...parts].join("\n\n")}\n`;
 }
-
-if (process.argv[1] === fileURLToPath(import.meta.url)) writeFileSync(pagePath, rulesPage());

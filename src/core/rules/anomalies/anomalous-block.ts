@@ -1,6 +1,6 @@
-import { ANOMALY_THRESHOLD, anomalyScore, complexityOf, supportOf } from "../blocks/anomaly.js";
-import { blockText, nearestPattern } from "../blocks/nearest.js";
-import { quote, type Rule } from "./rule.js";
+import { ANOMALY_THRESHOLD, anomalyScore, complexityOf, supportOf } from "../../blocks/anomaly.js";
+import { blockText, nearestPattern } from "../../blocks/nearest.js";
+import { quote, type Rule } from "../rule.js";
 
 /** The nearest pattern is worth naming only if this many files and projects write it. */
 const commonWeight = 10;
