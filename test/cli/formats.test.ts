@@ -57,3 +57,12 @@ test("the underline follows tabs and wide characters, and control characters are
     `    1 | \t/* 漢\uFFFD */ if (a = 1)\n      | \t${" ".repeat(14)}^^^^^`,
   );
 });
+
+test.each([
+  ["ー", 2],
+  ["ｶ", 1],
+  ["e\u0301", 1],
+])("the underline gives %s a width of %i", (character, width) => {
+  const finding = { line: 1, endLine: 1, column: character.length + 1, endColumn: character.length + 2 } as Finding;
+  expect(codeFrame(finding, [`${character}x`])[0]).toMatch(new RegExp(`\\| {${1 + width}}\\^$`));
+});

@@ -1,5 +1,6 @@
 /** The flagged lines with the fault underlined, and the same lines as suggested. */
 
+import { eastAsianWidth } from "get-east-asian-width";
 import type { Finding } from "../../core/finding.js";
 import { colours, printable } from "./terminal.js";
 
@@ -40,15 +41,9 @@ function shortened(rows: string[]): string[] {
   return rows.length > MOST_LINES ? [...rows.slice(0, MOST_LINES - 1), gutter("…"), rows.at(-1)!] : rows;
 }
 
-const WIDE =
-  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{Emoji_Presentation}\u3000-\u303F\uFF01-\uFF60]/gu;
-
 /** As wide on a terminal as the text is: tabs stay, and East Asian characters take two columns. */
 function blank(text: string): string {
-  return text
-    .replace(/\p{Mn}/gu, "")
-    .replace(WIDE, "  ")
-    .replace(/[^\t]/gu, " ");
+  return text.replace(/\p{Mn}/gu, "").replace(/[^\t]/gu, (each) => " ".repeat(eastAsianWidth(each.codePointAt(0)!)));
 }
 
 function marks(text: string): string {
