@@ -39,11 +39,11 @@ export async function runEqBench({ list = false, only = "", json = false } = {})
     countAndShare(group.filter(isDecided).length, group.length),
     group.filter(({ label, comparison }) => comparison.verdict === label).length,
     group.filter(isAgainstLabel).length,
-    sum(group, ({ seconds }) => seconds).toFixed(1),
+    ...timesOf(group).map((seconds) => seconds.toFixed(2)),
   ];
   printTable(
     "EqBench's C pairs, on 64 bits with signed char",
-    ["", "Pairs", "Decided", "As labelled", "Against the label", "CPU, s"],
+    ["", "Pairs", "Decided", "As labelled", "Against the label", "CPU, s", "Median", "Slowest"],
     [
       ...groupBy(answers, ({ pair }) => pair.split("/")[0]!).map(([suite, group]) => rowOf(suite, group)),
       ...groupBy(answers, ({ label }) => label).map(([label, group]) => rowOf(`labelled ${label}`, group)),
@@ -59,6 +59,11 @@ export async function runEqBench({ list = false, only = "", json = false } = {})
     ).map(([label, group]) => [label, group.length, group.filter(({ prediction }) => prediction![label] > 0.5).length]),
   );
   console.log(`\nAgainst the label\n\n${answers.filter(isAgainstLabel).map(describe).join("\n")}`);
+}
+
+function timesOf(answers: Answer[]): [total: number, median: number, slowest: number] {
+  const times = answers.map(({ seconds }) => seconds).sort((a, b) => a - b);
+  return [sum(times, (seconds) => seconds), times[times.length >> 1]!, times.at(-1)!];
 }
 
 function isDecided({ comparison }: Answer): boolean {

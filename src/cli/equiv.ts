@@ -28,9 +28,10 @@ export async function run(oldPath: string, newPath: string, options: Options): P
   const comparison = await withSolver((solver) => compareFunction(question, solver));
   const prediction = comparison.verdict === "unknown" ? predictEquivalence(loadPredictor(), question) : undefined;
   if (options.format === "json") console.log(JSON.stringify({ ...comparison, prediction }));
-  else
-    console.log(`${colours.bold(comparison.verdict)}: ${explain(comparison, question.name).map(printable).join("\n")}`);
-  if (prediction && options.format === "text") console.log(describe(prediction));
+  else {
+    const lines = [...explain(comparison, question.name), ...(prediction ? [describe(prediction)] : [])];
+    console.log(`${colours.bold(comparison.verdict)}: ${lines.map(printable).join("\n")}`);
+  }
   return comparison.verdict === "equivalent" ? 0 : 1;
 }
 

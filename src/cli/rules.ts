@@ -1,6 +1,7 @@
 /** `iffy rules [NAME]`: the list of rules, or one rule with its examples. */
 
 import { rules } from "../core/rules/index.js";
+import type { Rule } from "../core/rules/rule.js";
 import { colours } from "./formats/terminal.js";
 
 export function run(name: string | undefined, { format }: { format: "text" | "json" }): void {
@@ -30,7 +31,7 @@ function list(): string {
   return [...sections, "`iffy rules NAME` explains one, with examples."].join("\n\n");
 }
 
-function describe({ name, summary, why, evidence, examples }: (typeof rules)[number]): string {
+function describe({ name, summary, why, evidence, examples }: Rule): string {
   const indented = (snippets: string[]): string => snippets.map((snippet) => snippet.replace(/^/gm, "  ")).join("\n");
   return [
     `${colours.bold(name)} (${evidence})\n${summary}`,

@@ -3,6 +3,7 @@
 import type { Log, Notification, Region, ReportingDescriptor, Result } from "sarif";
 import type { Skipped, Span } from "../../core/finding.js";
 import { rules } from "../../core/rules/index.js";
+import type { Rule } from "../../core/rules/rule.js";
 import { packageVersion } from "../../runtime/package.js";
 import type { Report, ReportedFinding } from "../report.js";
 
@@ -28,7 +29,7 @@ export function formatSarif({ findings, skipped }: Report): string {
   return `${JSON.stringify(log, undefined, 2)}\n`;
 }
 
-function descriptor({ name, summary, why, evidence }: (typeof rules)[number]): ReportingDescriptor {
+function descriptor({ name, summary, why, evidence }: Rule): ReportingDescriptor {
   return {
     id: name,
     shortDescription: { text: summary },
