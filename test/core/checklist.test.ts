@@ -2,7 +2,7 @@ import { expect, test } from "@jest/globals";
 import { review } from "../../src/core/review.js";
 import { rules } from "../../src/core/rules/index.js";
 import { defaultSettings } from "../../src/core/settings.js";
-import { fileOf, findingsIn, knowledgeOf } from "./engine.js";
+import { fileOf, findingsIn, knowledgeOf, open } from "./engine.js";
 
 function reviewed(file, settings, heuristics?) {
   const knowledge = knowledgeOf([file]);
@@ -31,11 +31,11 @@ test.each([
   ["a string function's last argument", "p", 'strcmp("x", p)'],
   ["a string function's first argument", "p", 'strcmp(p, "x")'],
 ])("a use of a pointer is seen through %s", (_, name, use) => {
-  const file = fileOf(`int f(struct s *${name})\n{\nint n = ${use};\nif (!${name}) return 0;\nreturn g(n);\n}\n`);
+  const file = open(`int f(struct s *${name})\n{\nint n = ${use};\nif (!${name}) return 0;\nreturn g(n);\n}\n`);
   expect(findingsIn(file)).toMatchObject([{ rule: "checked-after-use" }]);
 });
 
 test("names with the same hash are told apart", () => {
   const source = "int f(struct s *Aa, struct s *BB)\n{\nint n = Aa->n;\nif (!BB) return 0;\nreturn g(n);\n}\n";
-  expect(findingsIn(fileOf(source))).toEqual([]);
+  expect(findingsIn(open(source))).toEqual([]);
 });

@@ -40,8 +40,7 @@ const mostSteps = 100_000;
 export function canHoldTogether(scope: Scope, outcomes: Outcome[], named: NamedConstants): boolean {
   const leaves: Relation[] = [];
   for (const outcome of outcomes) for (const leaf of leavesOf(outcome)) leaves.push(relationOf(leaf));
-  if (!leaves.some((one, at) => leaves.some((other, before) => before < at && mayClash(one, other, named))))
-    return true;
+  if (!holdsClash(leaves, named)) return true;
   const reader = new Reader(scope, named);
   const formula = { all: true, parts: outcomes.map((outcome) => reader.read(outcome)) };
   const variables = [...reader.variables.values()];
@@ -57,14 +56,27 @@ export function canHoldTogether(scope: Scope, outcomes: Outcome[], named: NamedC
   return search(0);
 }
 
-/** Whether two basic blocks can be about one variable, and not both be met by a value unlike all their bounds. */
+/** Without two basic blocks that are about one variable, there is nothing to search for. */
+function holdsClash(leaves: Relation[], named: NamedConstants): boolean {
+  const bySubject = new Map<string, Relation[]>();
+  for (const leaf of leaves) {
+    const key = keyOf(comparedText(leaf.subject)?.subject ?? leaf.subject);
+    const alike = bySubject.get(key);
+    if (alike?.some((other) => mayClash(leaf, other, named))) return true;
+    // `a < b` and `b < a`
+    if (leaf.bound && bySubject.get(keyOf(leaf.bound))?.some(({ bound }) => bound && isSame(bound, leaf.subject)))
+      return true;
+    if (alike) alike.push(leaf);
+    else bySubject.set(key, [leaf]);
+  }
+  return false;
+}
+
+/** Of two tests of one subject. A value unlike all their bounds meets any number of `!=`. */
 function mayClash(one: Relation, other: Relation, named: NamedConstants): boolean {
   if (one.operator === "!=" && other.operator === "!=") return false;
-  if (one.bound && other.bound && isSame(one.subject, other.bound) && isSame(one.bound, other.subject)) return true;
-  if (!isSame(comparedText(one.subject)?.subject ?? one.subject, comparedText(other.subject)?.subject ?? other.subject))
-    return false;
   const isFree = ({ bound }: Relation): boolean => named === "free" && bound?.kind === "name" && !isNull(bound);
-  return isFree(one) && isFree(other) ? isSame(one.bound!, other.bound!) : true;
+  return !isFree(one) || !isFree(other) || isSame(one.bound!, other.bound!);
 }
 
 /** Tests that do not can always hold together, and this is much quicker to tell. */
