@@ -24,7 +24,7 @@ const rows = await withDeployment({ backEnd: "redis", workers: options.workers, 
   const repositories = await installMany(all.github, installations, { "lib.c": sourceWith() });
   await drained(all.server);
   // Each worker compiles its code, and gets its tokens.
-  for (let round = 0; round < 2; round++) await measure(all, repositories, 0);
+  for (let round = 0; round <= options.workers; round++) await measure(all, repositories, 0);
   const measured: Row[] = [];
   for (const workers = [...all.workers]; workers.length > 0; await workers.pop()!.stop()) {
     for (const ms of [options.latency, 0]) measured.unshift(await measure({ ...all, workers }, repositories, ms));
@@ -37,8 +37,8 @@ printTable(
     "GitHub's latency, ms",
     "Workers",
     "Reviews a second",
-    "A core of workers and stores",
-    "Workers",
+    "Per core of iffy and stores",
+    "Cores: iffy",
     "Stores",
     "Fake GitHub",
   ],

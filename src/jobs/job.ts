@@ -8,8 +8,11 @@ import type { Database } from "../store/database.js";
 import type { Config, Credentials } from "./config.js";
 import type { Metrics } from "./metrics.js";
 
-/** How many jobs of each lane one process runs at once. Lanes are separate queues, so none can starve another. */
-export const lanes = { reviews: 16, pushes: 4, training: 2, audits: 1, chores: 8 };
+/**
+ * How many jobs of each lane one process runs at once. Lanes are separate queues, so none can starve another.
+ * A review mostly waits for GitHub, so it takes this many to keep a core at work.
+ */
+export const lanes = { reviews: 32, pushes: 4, training: 2, audits: 1, chores: 8 };
 export type Lane = keyof typeof lanes;
 
 /**

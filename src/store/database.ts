@@ -66,8 +66,8 @@ function postgresPools(connectionString: string): Pools {
   const common = { connectionString, keepAlive: true, connectionTimeoutMillis: 30_000 };
   // Compiling a query costs more than any of ours takes to run.
   const tables = new pg.Pool({ ...common, max: 10, types, options: "-c jit=off" });
-  // Each lane's worker keeps one connection for listening.
-  const queue = new pg.Pool({ ...common, max: 10, options: "-c search_path=bullmq" });
+  // Each lane's worker keeps one connection for listening. It and the lane's queue also listen for the pool's errors.
+  const queue = new pg.Pool({ ...common, max: 10, options: "-c search_path=bullmq" }).setMaxListeners(0);
   // A lost connection also fails its next query, which is where it is dealt with. Unheard, it would end the process.
   const ignore = (): void => {};
   for (const pool of [tables, queue]) pool.on("error", ignore).on("connect", (client) => client.on("error", ignore));
