@@ -31,6 +31,17 @@ test("--staged reviews the index, whatever the work tree holds", () => {
   expect(stdout).toContain("6 |   if (!staged > 5)");
 });
 
+test.each([
+  [".github/iffy.yml", "ignore: [a.c]\n"],
+  [".gitattributes", "a.c linguist-vendored\n"],
+])("--staged goes by the %s in the index", (path, text) => {
+  const sandbox = Sandbox.repository({ "a.c": CLEAN, [path]: "\n" });
+  sandbox.write({ "a.c": faulty("staged"), [path]: text }).git("add", "a.c");
+  expect(sandbox.places("check --staged")).toEqual(["a.c:2"]);
+  sandbox.git("add", path);
+  expect(sandbox.places("check --staged")).toEqual([]);
+});
+
 test("--staged works before the first commit", () => {
   const sandbox = new Sandbox({ "a.c": faulty("a") });
   sandbox.git("init", "--quiet");

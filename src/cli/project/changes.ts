@@ -34,10 +34,13 @@ export async function readChange(root: string, options: { diff?: string; staged?
   return { addedLines, before: old.map(({ oldPath }, index) => ({ path: oldPath, bytes: blobs[index]! })) };
 }
 
-/** The staged bytes of the source files that differ in the work tree. */
-export async function readUnstagedFromIndex(root: string): Promise<Map<string, Uint8Array>> {
+/** The staged bytes of the wanted files that differ in the work tree. */
+export async function readUnstagedFromIndex(
+  root: string,
+  isWanted: (path: string) => boolean,
+): Promise<Map<string, Uint8Array>> {
   const entries = await rawDiff(root, ["--no-renames"]);
-  const differing = entries.filter(({ oldPath, oldMode }) => oldMode.startsWith("100") && dialectOf(oldPath));
+  const differing = entries.filter(({ oldPath, oldMode }) => oldMode.startsWith("100") && isWanted(oldPath));
   const blobs = await readBlobs(
     root,
     differing.map(({ oldBlob }) => oldBlob),

@@ -38,9 +38,13 @@ export async function listProject(project: Project, options: ListOptions): Promi
   const paths = [...new Set([...found, ...named])];
   return {
     sources: paths.filter((path) => dialectOf(path)).sort(),
-    attributeFiles: paths.filter((path) => /(?:^|\/)\.gitattributes$/.test(path)),
+    attributeFiles: paths.filter(isAttributeFile),
     skipped,
   };
+}
+
+export function isAttributeFile(path: string): boolean {
+  return /(?:^|\/)\.gitattributes$/.test(path);
 }
 
 async function listWithGit(root: string, withUntracked: boolean, skipped: Skipped[]): Promise<string[]> {

@@ -5,13 +5,14 @@ import { join } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import type { Skipped } from "../../core/finding.js";
 import { defaultSettings, type Settings } from "../../core/settings.js";
+import { dialectOf } from "../../core/source/dialect.js";
 import { createExclusions } from "../../core/source/exclusions.js";
 import { limits } from "../../core/source/limits.js";
 import { loadParser } from "../../runtime/parser.js";
 import type { FileBytes } from "../../runtime/tasks.js";
 import { describeError } from "../errors.js";
 import { readUnstagedFromIndex } from "./changes.js";
-import { type ListOptions, listProject } from "./listing.js";
+import { isAttributeFile, type ListOptions, listProject } from "./listing.js";
 import { displayPath, type Project, targetOf } from "./project.js";
 
 export interface Workspace extends Project {
@@ -35,7 +36,7 @@ const SETTINGS_PATH = ".github/iffy.yml";
 export async function openWorkspace(project: Project, options: ListOptions = {}): Promise<Workspace> {
   const [listing, staged] = await Promise.all([
     listProject(project, options),
-    options.staged ? readUnstagedFromIndex(project.root) : undefined,
+    options.staged ? readUnstagedFromIndex(project.root, isRead) : undefined,
     loadEngine(),
   ]);
   const { skipped } = listing;
@@ -72,6 +73,10 @@ export async function openWorkspace(project: Project, options: ListOptions = {})
 
   const sources = listing.sources.filter((path) => !exclude(path));
   return { ...project, settings, sources, skipped, excluded, exclusionOf, exclude, read };
+}
+
+function isRead(path: string): boolean {
+  return dialectOf(path) !== undefined || path === SETTINGS_PATH || isAttributeFile(path);
 }
 
 /** While git lists the files. */
