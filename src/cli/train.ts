@@ -2,7 +2,7 @@
 
 import { readFileSync } from "node:fs";
 import { encodeModel } from "../core/knowledge/model-writer.js";
-import { MAGIC } from "../core/knowledge/model.js";
+import { type Codec, MAGIC } from "../core/knowledge/model.js";
 import { FactTable } from "../core/knowledge/table.js";
 import { codec } from "../runtime/model-file.js";
 import { Threads } from "../runtime/threads.js";
@@ -28,19 +28,19 @@ export async function run(paths: string[], options: TrainOptions): Promise<void>
     "an iffy model",
     () => readFileSync(options.out).toString("latin1", 0, MAGIC.length) === MAGIC,
   );
+  const threads = new Threads(options.threads);
+  await train(paths, options, threads).finally(() => threads.close());
+}
+
+async function train(paths: string[], options: TrainOptions, threads: Threads): Promise<void> {
   const table = new FactTable();
   const report = emptyReport();
-  const threads = new Threads(options.threads);
   const learner: Learner = { threads, taught: new Set(), stats: noStats(), add: table.add.bind(table) };
-  try {
-    for (const project of await findProjects(paths)) {
-      const workspace = await openWorkspace(project, { onlyTargets: true });
-      const isAskedFor = (path: string): boolean => targetOf(project, path) !== undefined;
-      await learnFrom(workspace, learner, workspace.sources.filter(isAskedFor));
-      addLeftOut(workspace, isAskedFor, report);
-    }
-  } finally {
-    await threads.close();
+  for (const project of await findProjects(paths)) {
+    const workspace = await openWorkspace(project, { onlyTargets: true });
+    const isAskedFor = (path: string): boolean => targetOf(project, path) !== undefined;
+    await learnFrom(workspace, learner, workspace.sources.filter(isAskedFor));
+    addLeftOut(workspace, isAskedFor, report);
   }
   sortReport(report);
 
@@ -48,7 +48,8 @@ export async function run(paths: string[], options: TrainOptions): Promise<void>
   if (stats.files === 0) {
     throw new Error([`no C or C++ files to learn from in ${paths.join(", ")}.`, ...leftOut(report, false)].join(" "));
   }
-  const model = await encodeModel(table, { scope: "repository", ...stats }, codec);
+  const threaded: Codec = { ...codec, compress: (blocks) => threads.run("compress", blocks) };
+  const model = await encodeModel(table, { scope: "repository", ...stats }, threads.isStarted ? threaded : codec);
   replaceFile(options.out, model);
 
   if (options.format === "json") {

@@ -1,15 +1,12 @@
 /** Model files on disk. */
 
 import { readFileSync } from "node:fs";
-import { promisify } from "node:util";
-import { crc32, deflateRaw, inflateRawSync } from "node:zlib";
+import { crc32, deflateRawSync, inflateRawSync } from "node:zlib";
 import { type Codec, modelProblem } from "../core/knowledge/model.js";
 import { sharedCopy } from "../core/knowledge/table-entries.js";
 
-const deflate = promisify(deflateRaw);
-
 export const codec: Codec = {
-  compress: (bytes) => deflate(bytes, { level: 4 }),
+  compress: async (blocks) => blocks.map((block) => deflateRawSync(block, { level: 1, chunkSize: 8 * 1024 })),
   decompress: (bytes) => inflateRawSync(bytes, { chunkSize: 24 * 1024 }),
   checksum: (bytes) => crc32(bytes),
 };

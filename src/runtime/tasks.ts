@@ -9,6 +9,7 @@ import { review as reviewFiles } from "../core/review.js";
 import type { Settings } from "../core/settings.js";
 import { isSkipped, openSource, type SourceFile } from "../core/source/source-file.js";
 import { loadBaseModel } from "./base-model.js";
+import { codec } from "./model-file.js";
 import { loadParser } from "./parser.js";
 import { openKnowledge, type SharedKnowledge } from "./shared-knowledge.js";
 
@@ -36,6 +37,10 @@ export function learnPacked(files: FileBytes[]): Promise<(LearntFile<PackedFacts
 /** As `learnPacked`, with only what the base model may hold. */
 export function learnForBase(files: FileBytes[]): Promise<(LearntFile<PackedFacts> | Skipped)[]> {
   return learnEach(files, (file) => engine.learnPacked(file, isBaseFact));
+}
+
+export function compress(blocks: Uint8Array[]): Promise<Uint8Array[]> {
+  return codec.compress(blocks);
 }
 
 export interface ReviewTask {

@@ -22,6 +22,10 @@ export class Threads {
     private readonly filename = packagePath("dist/runtime/tasks.js"),
   ) {}
 
+  get isStarted(): boolean {
+    return this.pool !== undefined;
+  }
+
   /** `signal` ends the task's thread. */
   async run<Name extends TaskName>(
     name: Name,

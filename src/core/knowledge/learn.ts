@@ -21,10 +21,12 @@ export function learn(file: SourceFile): FileFacts {
 export function learnPacked(file: SourceFile, isWanted?: (fact: Fact) => boolean): FileFacts<PackedFacts> {
   const sightings: Fact[] = [];
   const hasNul = file.text.includes("\0");
+  let [lastOffset, line] = [0, 1];
   const note: Note = (key, text, offset) => {
+    if (offset !== lastOffset) line = file.lineAt((lastOffset = offset));
     // A literal can hold a raw NUL, which no store takes.
     const value = hasNul ? text.replaceAll("\0", "\\000") : text;
-    if (key.length <= 200 && value.length <= 400) sightings.push({ key, value, count: 1, line: file.lineAt(offset) });
+    if (key.length <= 200 && value.length <= 400) sightings.push({ key, value, count: 1, line });
   };
 
   let conditions = 0;

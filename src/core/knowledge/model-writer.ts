@@ -9,7 +9,8 @@ import type { FactTable } from "./table.js";
 
 /** Larger blocks compress better; smaller ones are searched sooner. */
 const BLOCK_TEXT_BYTES = 12 * 1024;
-const BLOCKS_IN_COMPRESSION = 8;
+const BLOCKS_PER_BATCH = 64;
+const BATCHES_IN_COMPRESSION = 8;
 
 /** Entries that fewer than `leastFiles` files hold are left out. */
 export async function encodeModel(
@@ -25,15 +26,17 @@ export async function encodeModel(
   const pathRanks = summary.scope === "base" ? undefined : Int32Array.from(table.paths, (path) => ranks.get(path)!);
 
   const index: ModelIndex = { summary, paths, firstTexts: [], offsets: [Header.length] };
-  const compressing: Promise<Uint8Array>[] = [];
+  const compressing: Promise<Uint8Array[]>[] = [];
+  const batch: Uint8Array[] = [];
   for (const block of blocksOf(table.chunks, addresses, pathRanks)) {
     index.firstTexts.push(byteText(block.subarray(3, block.indexOf(0, 3))));
-    compressing.push(codec.compress(block));
-    await compressing.at(-BLOCKS_IN_COMPRESSION);
+    if (batch.push(block) < BLOCKS_PER_BATCH) continue;
+    compressing.push(codec.compress(batch.splice(0)));
+    await compressing.at(-BATCHES_IN_COMPRESSION);
   }
-  const blocks = await Promise.all(compressing);
+  const blocks = (await Promise.all([...compressing, codec.compress(batch)])).flat();
   for (const block of blocks) index.offsets.push(index.offsets.at(-1)! + block.length);
-  const indexBytes = await codec.compress(new TextEncoder().encode(JSON.stringify(index)));
+  const indexBytes = (await codec.compress([new TextEncoder().encode(JSON.stringify(index))]))[0]!;
 
   const file = new Uint8Array(index.offsets.at(-1)! + indexBytes.length);
   [...blocks, indexBytes].forEach((part, number) => file.set(part, index.offsets[number]));

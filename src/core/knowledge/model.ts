@@ -23,7 +23,8 @@ export const MAX_ENTRY_BYTES = 4096;
 
 /** The core has no compression of its own. */
 export interface Codec {
-  compress(bytes: Uint8Array): Promise<Uint8Array>;
+  /** Each on its own. Many go in one call, so that another thread can do it. */
+  compress(blocks: Uint8Array[]): Promise<Uint8Array[]>;
   decompress(bytes: Uint8Array): Uint8Array;
   checksum(bytes: Uint8Array): number;
 }

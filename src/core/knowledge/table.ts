@@ -30,6 +30,7 @@ export class FactTable implements Knowledge {
   add(path: string, file: FileFacts | PackedFacts, project?: number): void {
     const facts = "facts" in file ? packFacts(file.facts) : file;
     const pathNumber = this.paths.push(path) - 1;
+
     this.reader = undefined;
     for (let record = 0; record < facts.length; record += Packed.text + facts[record + Packed.textWords]!) {
       const address = this.entryFor(facts, record);

@@ -76,18 +76,19 @@ class Lexer {
         continue;
       }
       if (startsOther[char * 128 + codes[at]!] && (char !== Char.Hash || this.startsLine())) return start;
+      let kind: number = T.Name;
+      let spelling = char;
       if (wordCodes[char]) {
-        let hash = char;
-        for (; wordCodes[(char = codes[at]!)]; at++) hash = (Math.imul(hash, 31) + char) | 0;
+        for (; wordCodes[(char = codes[at]!)]; at++) spelling = (Math.imul(spelling, 31) + char) | 0;
         if (char === Char.Backslash || char === Char.Quote || char === Char.Apostrophe) return start;
-        const mayBeKeyword = keywordHashes[slotOf(hash)] === hash;
-        this.add(mayBeKeyword ? this.kindOfWord(this.text.slice(start, at), hash) : T.Name, start, at, hash);
-        continue;
+        if (keywordHashes[slotOf(spelling)] === spelling) kind = this.kindOfWord(this.text.slice(start, at), spelling);
+      } else {
+        let node = char;
+        for (let longer; (longer = operatorTrie[node * 128 + codes[at]!]!); at++) node = longer;
+        kind = operatorKinds[node]!;
+        spelling = operatorNumbers[node]!;
       }
-      let node = char;
-      for (let longer; (longer = operatorTrie[node * 128 + codes[at]!]!); at++) node = longer;
-      const kind = operatorKinds[node]!;
-      this.add(kind, start, at, operatorNumbers[node]!);
+      this.add(kind, start, at, spelling);
       if (kind >= T.OpenParen && kind <= T.CloseBrace) this.matchBracket(this.count - 1, kind);
     }
     return at;
