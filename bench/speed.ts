@@ -7,13 +7,15 @@ import { Argument, Command } from "commander";
 import { measureCheck, projects } from "./speed/check.js";
 import { measureGrowth } from "./speed/growth.js";
 import { type Measure, measurerIn } from "./speed/measure.js";
-import { measureTrain } from "./speed/train.js";
+import { measureLargeTrain, measureTrain } from "./speed/train.js";
 import { measureWarm } from "./speed/warm.js";
 
 const parts: Record<string, (measure: Measure, scratch: string) => void> = {
   train: measureTrain,
+  "train-large": measureLargeTrain,
   check: (measure, scratch) => measureCheck(measure, scratch, projects.medium),
   "check-large": (measure, scratch) => measureCheck(measure, scratch, projects.large),
+  "check-unprofiled": (measure, scratch) => measureCheck(measure, scratch, projects.unprofiled),
   warm: measureWarm,
   growth: measureGrowth,
 };

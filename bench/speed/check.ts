@@ -12,6 +12,8 @@ import { copySources, iffy } from "./sources.js";
 export const projects = {
   medium: { "git (C)": "projects/git", "poppler (C++)": "debian/poppler" },
   large: { "Linux's fs (C)": "debian/linux/fs", "LibreOffice's sw (C++)": "debian/libreoffice/sw" },
+  /** No profile has been taken on these. */
+  unprofiled: { "OpenSSL (C)": "debian/openssl", "protobuf (C++)": "debian/protobuf" },
 };
 const cppcheck = ["cppcheck", "--enable=warning,style", "--max-configs=1", "--quiet"];
 

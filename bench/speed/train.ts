@@ -32,7 +32,7 @@ export function measureTrain(measure: Measure, scratch: string): void {
     "not measured",
     ...Array<string>(columns - 1).fill(""),
   ];
-  const rate = ({ run, lines }: Trained): number => lines / run.seconds;
+
   const speed = (name: string, trained?: Trained): Row =>
     trained ? [name, ...timeCells(trained.run, trained.lines)] : unmeasured(name, timeHeader.length);
   printTable(
@@ -50,6 +50,20 @@ export function measureTrain(measure: Measure, scratch: string): void {
     ["Model", "Bytes", "Load, ms"],
     [model("iffy", one), model("ControlFlag", peer), model("iffy's base model", loadIffy(measure, BASE_MODEL_PATH))],
   );
+}
+
+/** Three times the input, where starting the threads weighs less. */
+export function measureLargeTrain(measure: Measure, scratch: string): void {
+  const folder = join(scratch, "linux");
+  copySources(corpusPath("debian/linux"), folder);
+  const [one, two] = [trainIffy(measure, folder, 1), trainIffy(measure, folder, 2)];
+  const rows = [one, two].map(({ run, lines }, at): Row => [at + 1, ...timeCells(run, lines)]);
+  printTable("Training on all of Linux", ["Cores", ...timeHeader], rows);
+  console.log(`Two cores are ${(rate(two) / rate(one)).toFixed(2)}× one.`);
+}
+
+function rate({ run, lines }: Trained): number {
+  return lines / run.seconds;
 }
 
 /** Only the lines that iffy learnt from count for it: not those of copies or generated files. */

@@ -7,7 +7,7 @@ export interface ReportedFinding extends Finding {
   file: ReviewedFile;
 }
 
-export interface ReviewedFile {
+interface ReviewedFile {
   /** From the root of its project, as GitHub wants it. */
   projectPath: string;
   root: string;

@@ -141,3 +141,11 @@ test("any run of tokens is reviewed, and findings lie within the file", () => {
   };
   fc.assert(fc.property(fc.array(word, { maxLength: 60, size: "max" }), some("a.c a.cpp a.h"), check), runs(300));
 });
+
+test("a literal with a raw tab or line break is learnt on one line, under its own key", () => {
+  const file = open('const char *a = {"x\ty"};\nconst char *b = {R"(x\ny)"};\n', "a.hpp");
+  expect(learn(file).facts.map(({ key, value }) => [key, value])).toEqual([
+    ["name:a", ': const char *a = {"x y"} '],
+    ["name:b", ': const char *b = {R"(x y)"} '],
+  ]);
+});

@@ -67,9 +67,15 @@ export function hasText(words: Int32Array, offset: number, facts: PackedFacts, r
 export function unpackFacts(words: PackedFacts): Fact[] {
   const facts: Fact[] = [];
   for (let record = 0; record < words.length; record += Packed.text + words[record + Packed.textWords]!) {
-    const text = words.subarray(record + Packed.text, record + Packed.text + words[record + Packed.textWords]!);
-    const [key, value] = decoder.decode(text).split(/[\t\0]/, 2);
-    facts.push({ key: key!, value: value!, count: words[record + Packed.count]!, line: words[record + Packed.line]! });
+    const start = record + Packed.text;
+    const text = decoder.decode(words.subarray(start, start + words[record + Packed.textWords]!));
+    const tab = text.indexOf("\t");
+    facts.push({
+      key: text.slice(0, tab),
+      value: text.slice(tab + 1, text.indexOf("\0")),
+      count: words[record + Packed.count]!,
+      line: words[record + Packed.line]!,
+    });
   }
   return facts;
 }

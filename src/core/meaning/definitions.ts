@@ -123,7 +123,7 @@ function declarationText(tokens: Tokens, { first, last }: DeclarationExtent): st
     const end = brace < 0 ? last : brace;
     text += tokens.spell(from, Math.min(end, from + longestText));
     if (brace < 0) break;
-    text += tokens.partner(brace) === brace + 2 ? `${tokens.word(brace + 1)}} ` : "} ";
+    text += tokens.partner(brace) === brace + 2 ? `${tokens.spell(brace + 1, brace + 1)}} ` : "} ";
     from = tokens.partner(brace) + 1;
   }
   return text.length > longestText ? text.slice(0, longestText) : text;
