@@ -1,6 +1,6 @@
 /** A function's control flow and its dependences, between statements as the engine reads them. */
 
-import { isLoop, leaves } from "../../../src/core/flow/branches.js";
+import { isLoop, jumpsAway } from "../../../src/core/flow/branches.js";
 import type { FunctionBody } from "../../../src/core/syntax/function-body.js";
 import type { Statement } from "../../../src/core/syntax/statements.js";
 import { T } from "../../../src/core/syntax/token-kinds.js";
@@ -71,7 +71,7 @@ export function unitsOf(body: FunctionBody, upTo: number): Unit[] {
       return [...children.flatMap((child) => follow(child, [unit], inside)), ...(children.length === 1 ? [unit] : [])];
     if (kind === "break") around.breaks.push(unit);
     if (kind === "continue") around.continues.push(unit);
-    return leaves(tokens, statement) ? [] : [unit];
+    return jumpsAway(tokens, statement) ? [] : [unit];
   };
 
   const exits = follow(body.root, [0], { parent: 0, breaks: [], continues: [] });
