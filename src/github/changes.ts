@@ -45,13 +45,14 @@ export async function readChanges(
   const mayBeLink = present.some(({ filename }) => !heads.get(filename)?.includes("\n"));
   const kinds = mayBeLink ? await readSpecialKinds(octokit, pull) : new Map<string, string>();
 
+  const unread = reader.isFull ? tooLarge : "GitHub did not return it";
   const files = new Map<string, ChangedFile>();
   /** By its path at the merge base, each file whose patch does not tell how it was. */
   const unknown = new Map<string, ChangedFile>();
   for (const entry of wanted) {
     const { filename: path, previous_filename: oldPath = path, status, patch } = entry;
     const bytes = heads.get(path);
-    const reason = kinds.get(path) ?? (bytes ? undefined : reader.isFull ? tooLarge : "GitHub did not return it");
+    const reason = kinds.get(path) ?? (bytes ? undefined : unread);
     if (reason && status !== "removed") {
       skipped.push({ path, reason });
       continue;
@@ -93,7 +94,8 @@ function select(
     const { filename: path, previous_filename: oldPath = path, status } = entry;
     const isSubmodule = entry.patch?.endsWith(`+Subproject commit ${entry.sha}`);
     if (!isSubmodule && !dialectOf(path) && !dialectOf(oldPath)) continue;
-    const reason = isSubmodule ? "submodule" : dialectOf(path) ? exclusionOf(path) : "no longer named as C or C++";
+    const exclusion = dialectOf(path) ? exclusionOf(path) : "no longer named as C or C++";
+    const reason = isSubmodule ? "submodule" : exclusion;
     if (reason) {
       if (status !== "removed") skipped.push({ path, reason });
       if (!isSubmodule && !exclusionOf(oldPath)) silences.push({ path, line: 1, by: "move" });

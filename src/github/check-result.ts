@@ -41,13 +41,12 @@ const sectionBytes = 10_000;
 const mostLines = 1000;
 
 export function reviewedResult(report: Report): CheckResult {
-  const { pull, findings, skipped, stats, failOnFindings } = report;
+  const { pull, findings, skipped, unlisted, failOnFindings } = report;
   const link = ({ path, line }: { path: string; line?: number }): string =>
     line === undefined
       ? code(path)
       : `[${code(`${path}:${line}`)}](${permalink(pull.repository.url, pull.headSha, { path, line })})`;
 
-  const { unlisted } = report;
   const title = [
     findings.length > 0 ? count(findings.length + report.omitted, "finding") : "No findings",
     skipped.length > 0 && `${skipped.length} skipped`,
@@ -56,11 +55,7 @@ export function reviewedResult(report: Report): CheckResult {
     report.problems.length + report.proposedProblems.length > 0 && "a mistake in the settings",
   ].filter(Boolean);
   const summary = [
-    stats.files > 0
-      ? `Checked ${count(stats.conditions - stats.unparsed, "new or changed condition")} in ${count(stats.files, "C or C++ file")}.`
-      : skipped.length + unlisted > 0
-        ? "Nothing was checked."
-        : "There was no C or C++ to check.",
+    describeChecked(report),
     unlisted > 0 &&
       `GitHub lists only a pull request's first 3,000 files, which left ${count(unlisted, "file")} unchecked.`,
     report.omitted > 0 && `The ${count(report.omitted, "least confident finding")} could not be listed.`,
@@ -82,8 +77,9 @@ export function reviewedResult(report: Report): CheckResult {
   ].filter(Boolean);
 
   const hasFailed = failOnFindings && findings.length > 0;
+  const usual = findings.length > 0 || title.length > 1 ? "neutral" : "success";
   return {
-    conclusion: hasFailed ? "failure" : findings.length > 0 || title.length > 1 ? "neutral" : "success",
+    conclusion: hasFailed ? "failure" : usual,
     title: title.join(", "),
     summary: summary.filter(Boolean).join("\n\n"),
     ...(text.length > 0 && { text: text.join("\n\n") }),
@@ -118,6 +114,13 @@ export const mergeGroupResult: CheckResult = {
 export function reviewSummary(comments: number, uncommented: number): string {
   const rest = uncommented > 0 ? ` The check run lists ${uncommented} more.` : "";
   return `iffy found ${count(comments, "condition")} worth a second look.${rest}`;
+}
+
+function describeChecked({ stats, skipped, unlisted }: Report): string {
+  if (stats.files === 0)
+    return skipped.length + unlisted > 0 ? "Nothing was checked." : "There was no C or C++ to check.";
+  const conditions = count(stats.conditions - stats.unparsed, "new or changed condition");
+  return `Checked ${conditions} in ${count(stats.files, "C or C++ file")}.`;
 }
 
 function describe({ by, finding }: Silence): string {

@@ -1,9 +1,10 @@
 /** Reviews a pull request as it is now: read, examine, plan, send. */
 
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Settings } from "../../core/settings.js";
 import { failedResult, waitingResult } from "../../github/check-result.js";
 import { statusOf } from "../../github/errors.js";
-import { readPullRequest } from "../../github/pull-requests.js";
+import { type PullRequest, readPullRequest } from "../../github/pull-requests.js";
 import { listFindings } from "../../store/findings.js";
 import { findTraining } from "../../store/knowledge/trainings.js";
 import { findProgress, noProgress, type Progress } from "../../store/pull-requests.js";
@@ -71,11 +72,8 @@ async function reviewPullRequest(data: ReviewJobData, context: Context): Promise
   const run = pull.isOpen ? runOf(pull, progress) : stopped(runOf(pull, progress), "closed");
   const attempt: Attempt = { context, octokit, key, repository: pull.repository, headSha: pull.headSha, run, progress };
   const grounds = await groundsFor(context, { ...pull.repository, installationId }, pull.baseRef);
-  if (progress.requestedSha !== pull.headSha) {
-    const { review, drafts } = grounds.settings;
-    const stop = review === "on-demand" ? review : pull.isDraft && !drafts ? "draft" : undefined;
-    if (stop) return sendCheckRunAlone({ ...attempt, run: stopped(runOf(pull, progress), stop) }, waitingResult(stop));
-  }
+  const stop = progress.requestedSha !== pull.headSha && reasonToWait(pull, grounds.settings);
+  if (stop) return sendCheckRunAlone({ ...attempt, run: stopped(runOf(pull, progress), stop) }, waitingResult(stop));
 
   const [examination, posted] = await Promise.all([
     examine(octokit, context.judge, pull, grounds, stored),
@@ -97,6 +95,11 @@ async function reviewPullRequest(data: ReviewJobData, context: Context): Promise
     comments: plan.comments.length,
   };
   context.log.info({ repositoryId, number, ...counts }, "pull request reviewed");
+}
+
+function reasonToWait({ isDraft }: PullRequest, { review, drafts }: Settings): "on-demand" | "draft" | undefined {
+  if (review === "on-demand") return review;
+  return isDraft && !drafts ? "draft" : undefined;
 }
 
 /** Most repositories are learnt in seconds, so a review waits ten of them rather than miss the conventions. */

@@ -40,23 +40,26 @@ export async function accountsPage({ github }: Context, session: Session, grants
   );
 }
 
+function explainEmpty({ suspended, isArriving }: Visit["account"]): [title: string, advice: string] {
+  if (suspended) {
+    return [
+      "iffy is suspended here",
+      "An owner of the account can resume it in GitHub's settings. Nothing is lost meanwhile.",
+    ];
+  }
+  if (isArriving) return ["Fetching the repositories", "This page reloads by itself."];
+  return ["No repositories yet", "An owner of the account can add some to the installation in GitHub's settings."];
+}
+
 export function noRepositoriesPage(visit: Visit): Reply {
-  const { suspended, isArriving } = visit.account;
-  const [title, advice] = suspended
-    ? [
-        "iffy is suspended here",
-        "An owner of the account can resume it in GitHub's settings. Nothing is lost meanwhile.",
-      ]
-    : isArriving
-      ? ["Fetching the repositories", "This page reloads by itself."]
-      : ["No repositories yet", "An owner of the account can add some to the installation in GitHub's settings."];
+  const [title, advice] = explainEmpty(visit.account);
   const content = (
     <Layout visit={visit} title={title}>
       <h1 class="unseen">{visit.account.name}</h1>
       <Empty title={title}>{advice}</Empty>
     </Layout>
   );
-  return page(content, 200, isArriving ? { refresh: "2" } : {});
+  return page(content, 200, visit.account.isArriving ? { refresh: "2" } : {});
 }
 
 export function NoSignIn(): VNode {

@@ -17,9 +17,10 @@ export const statuses: Record<Status, string> = {
   withdrawn: "Withdrawn",
 };
 
+const tones: Partial<Record<Status, string>> = { open: "warning", fixed: "good" };
+
 export function StatusBadge({ status }: { status: Status }): VNode {
-  const tone = status === "open" ? "warning" : status === "fixed" ? "good" : "muted";
-  return <span class={`badge ${tone}`}>{statuses[status]}</span>;
+  return <span class={`badge ${tones[status] ?? "muted"}`}>{statuses[status]}</span>;
 }
 
 export function repositoryOf({ account }: Visit, { repositoryId }: { repositoryId: number }): VisibleRepository {
@@ -132,10 +133,11 @@ export function Votes({ visit, listed, next }: { visit: Visit; listed: ListedFin
       {choices.map(({ useful, label, isOwn }) => {
         // The next poll would bring back a vote that still stands on GitHub.
         const isElsewhere = isOwn && own?.source !== "dashboard";
+        const choice = useful ? "up" : "down";
         return (
           <button
             name="vote"
-            value={isOwn ? "none" : useful ? "up" : "down"}
+            value={isOwn ? "none" : choice}
             aria-pressed={isOwn}
             disabled={isElsewhere}
             title={isElsewhere ? "You voted on GitHub; take it back there" : undefined}
