@@ -184,7 +184,7 @@ test("a generation shows its votes, is exported, and is undone", async () => {
     page.getByRole("link", { name: "Export" }).click(),
   ]);
   expect(download.suggestedFilename()).toBe("iffy.yml");
-  expect(await readFile(await download.path(), "utf8")).toMatch(/^allow:[^]*- size$/m);
+  expect(await readFile(await download.path(), "utf8")).toMatch(/^allow:[^]*names: \["size"\]$/m);
 
   const reader = await visitAs("reader", "/acme/learnt");
   expect(await textOf(reader)).toContain("not reported");
