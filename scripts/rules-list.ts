@@ -14,7 +14,10 @@ export function rulesList(): string {
   const rules = readdirSync(folder, { recursive: true, encoding: "utf8" })
     .filter((path) => path.endsWith(".ts"))
     .flatMap((path) => {
-      const name = /^export const (\w+): Rule = /m.exec(readFileSync(join(folder, path), "utf8"))?.[1];
+      const source = readFileSync(join(folder, path), "utf8");
+      const name = /^export const (\w+): Rule = /m.exec(source)?.[1];
+      if (!name && /^\s+flagged: \[|examples: \{ flagged/m.test(source))
+        throw new Error(`${path} must hold \`export const NAME: Rule = \``);
       const [group = "", file = ""] = path.split(/[\\/]/);
       if (name && !folders.includes(group)) throw new Error(`${path} must be in one of ${folders.join(", ")}`);
       return name ? { name, group, file: file.replace(/ts$/, "js") } : [];

@@ -1,4 +1,6 @@
 import { describe, expect, test } from "@jest/globals";
+import { lex } from "../../src/core/syntax/lex.js";
+import { keywords } from "../../src/core/syntax/token-kinds.js";
 import { keyOf } from "../../src/core/syntax/tree.js";
 import { findingsIn, open, parser } from "./engine.js";
 
@@ -109,4 +111,9 @@ test("a BOM, CRLF and bytes that are not UTF-8 move nothing", () => {
     { ...clean, fix: { line: clean.fix.line, column: clean.fix.column } },
   ]);
   expect(findingsIn(open(Buffer.from(text.replace("日本", "café"), "latin1")))).toEqual([clean]);
+});
+
+test("every keyword is known to the lexer", () => {
+  const tokens = lex(keywords.map(({ word }) => word).join(" "), "cpp");
+  expect(keywords.map((_, token) => tokens.kind(token))).toEqual(keywords.map(({ kind }) => kind));
 });

@@ -2,17 +2,18 @@
 
 import type { Site } from "../judging/site.js";
 import { mayBeMacro } from "../meaning/effects.js";
-import { type Access, mayAccess, mayBeAccess, sureAccesses } from "../syntax/accesses.js";
+import { type Access, mayAccess, mayBeAccessed, sureAccesses } from "../syntax/accesses.js";
 import type { FunctionBody } from "../syntax/function-body.js";
 import type { Statement } from "../syntax/statements.js";
 import { type Expression, isSame } from "../syntax/tree.js";
-import { rangesOf, recentMentions, stepsNaming, type TokenRange } from "./history.js";
+import { mayHaveMention, rangesOf, stepsNaming, type TokenRange } from "./history.js";
 import { mayChange } from "./writes.js";
 
 /** The nearest earlier read or write through the pointer. */
 export function earlierAccess(site: Site, pointer: Expression): Access | undefined {
   const { scope, body } = site;
-  if (!body || !recentMentions(site, pointer).some((name) => mayBeAccess(pointer, name))) return undefined;
+  const mayBeUse = (name: number): boolean => pointer.first < pointer.last || mayBeAccessed(pointer.tokens, name);
+  if (!body || !mayHaveMention(site, pointer, mayBeUse)) return undefined;
   for (const { statement, since } of stepsNaming(site, pointer)) {
     if (!mayAccess(pointer, statement.first, statement.last)) continue;
     for (const whole of expressionsOf(body, statement)) {

@@ -86,9 +86,16 @@ export function stepsNaming({ history }: Site, expression: Expression): Step[] {
   );
 }
 
-/** Of a variable or a field, before the condition. A limit keeps the time linear in a long function. */
-export function recentMentions({ body, condition }: Site, { tokens, last }: Expression): readonly number[] {
+/** Past this many, asking about each would cost more than the history does. */
+const mostMentions = 100;
+
+/** Whether a mention of a variable or a field before the condition may pass the test. It spares finding the history. */
+export function mayHaveMention(
+  { body, condition }: Site,
+  { tokens, last }: Expression,
+  test: (name: number) => boolean,
+): boolean {
   const mentions = body!.mentionsOf(tokens.word(last));
-  const end = countAtMost(mentions, condition.first - 1);
-  return mentions.slice(Math.max(0, end - 100), end);
+  const count = countAtMost(mentions, condition.first - 1);
+  return count > mostMentions || mentions.slice(0, count).some(test);
 }

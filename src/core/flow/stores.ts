@@ -6,7 +6,7 @@ import type { Statement } from "../syntax/statements.js";
 import { T } from "../syntax/token-kinds.js";
 import type { Tokens } from "../syntax/tokens.js";
 import { type Expression, isSame } from "../syntax/tree.js";
-import { rangesOf, recentMentions, stepsNaming } from "./history.js";
+import { mayHaveMention, rangesOf, stepsNaming } from "./history.js";
 import { mayChange } from "./writes.js";
 
 export interface Store {
@@ -59,15 +59,22 @@ export function valueBehind(site: Site, subject: Expression, sign?: Sign): Expre
 
 function mayBeStoredWith(site: Site, variable: Expression, sign: Sign): boolean {
   const { tokens } = variable;
-  return recentMentions(site, variable).some((name) => {
+  return mayHaveMention(site, variable, (name) => {
     let token = name + 1;
     while (tokens.kind(token) === T.CloseParen) token++;
     if (!mayStartValue.has(tokens.kind(token))) return false;
     for (; token < site.condition.first && tokens.kind(token) !== T.Semicolon; token++)
-      if (sign(tokens, token)) return true;
+      if (token > name + longestValue || sign(tokens, token)) return true;
     return false;
   });
 }
 
-/** `a = b`, `T a(b)`, `T a{b}` and `T a UNUSED = b`. */
-const mayStartValue = new Set<number>([T.Assign, T.OpenParen, T.OpenBrace, T.Name, T.Attribute]);
+const longestValue = 100;
+/** `a = b`, `T a(b)`, `T a{b}`, `T a UNUSED = b` and `T a [[maybe_unused]] = b`. */
+const mayStartValue = new Set<number>([T.Assign, T.OpenParen, T.OpenBrace, T.Name, T.Attribute, T.OpenBracket]);
+
+/** A name that is called, perhaps as `(strcmp)(a, b)`. */
+export function isCallee(tokens: Tokens, token: number): boolean {
+  const next = tokens.kind(token + 1) === T.CloseParen ? token + 2 : token + 1;
+  return tokens.kind(token) === T.Name && tokens.kind(next) === T.OpenParen;
+}

@@ -26,30 +26,32 @@ export function accessesBy(at: Expression): Access[] {
 /** Whether the tokens may hold an access through the pointer. It spares parsing those that cannot. */
 export function mayAccess(pointer: Expression, first: number, last: number): boolean {
   const { tokens } = pointer;
-  let name = pointer.last;
-  while (name >= pointer.first && tokens.kind(name) !== T.Name) name--;
-  if (name < pointer.first) return true;
-  for (let token = first; (token = tokens.findLike(name, token, last)) >= 0; token++)
-    if (mayBeAccess(pointer, token + pointer.last - name)) return true;
+  if (pointer.first < pointer.last || pointer.kind !== "name") {
+    for (let name = pointer.first; name <= pointer.last; name++)
+      if (tokens.kind(name) === T.Name && tokens.findLike(name, first, last) < 0) return false;
+    return true;
+  }
+  for (let name = first; (name = tokens.findLike(pointer.first, name, last)) >= 0; name++)
+    if (mayBeAccessed(tokens, name)) return true;
   return false;
 }
 
-/** As `mayAccess`, for a mention of the pointer that ends at the token. */
-export function mayBeAccess({ tokens, first, last }: Expression, end: number): boolean {
-  let before = end - (last - first) - 1;
-  let after = end + 1;
-  for (; tokens.kind(before) === T.OpenParen && tokens.kind(after) === T.CloseParen; after++) {
+/** Whether this mention of a variable may read through it. */
+export function mayBeAccessed(tokens: Tokens, name: number): boolean {
+  let before = name - 1;
+  let after = name + 1;
+  for (; tokens.kind(before) === T.OpenParen && tokens.kind(after) === T.CloseParen; after++)
     if (isReader(tokens, --before)) return true;
-  }
   const next = tokens.kind(after);
   if (next === T.Member || next === T.OpenBracket || tokens.kind(before) === T.Star) return true;
   if (next !== T.Comma && next !== T.CloseParen) return false;
   return isReader(tokens, (next === T.CloseParen ? tokens.partner(after) : before) - 1);
 }
 
-/** Each takes its pointers first or last. */
+/** Each takes its pointers first or last. Its name may stand in parentheses, to keep a macro out. */
 function isReader(tokens: Tokens, callee: number): boolean {
-  return tokens.kind(callee) === T.Name && readsArguments.test(tokens.word(callee));
+  const name = tokens.kind(callee) === T.CloseParen ? callee - 1 : callee;
+  return tokens.kind(name) === T.Name && readsArguments.test(tokens.word(name));
 }
 
 /** The accesses that happen whenever the expression runs. `isMacro` tells whose arguments may not run at all. */

@@ -3,7 +3,7 @@
 // prettier-ignore
 export const enum Char {
   Tab = 9, Newline = 10, Return = 13, Space = 32, Quote = 34, Hash = 35, Dollar = 36, Apostrophe = 39, OpenParen = 40, Star = 42,
-  Plus = 43, Minus = 45, Dot = 46, Slash = 47, Zero = 48, Nine = 57, Backslash = 92,
+  Plus = 43, Minus = 45, Dot = 46, Slash = 47,  Nine = 57, Backslash = 92,
 }
 
 const wordRun = /[\w$\u00a1-\u2fff\u3001-\ufefe\uff00-\uffff]*/y;
@@ -34,10 +34,6 @@ export function codesOf(text: string, start: number, end: number): Uint8Array {
   }
   codes[end] = 0;
   return codes;
-}
-
-export function isDigit(char: number): boolean {
-  return char >= Char.Zero && char <= Char.Nine;
 }
 
 /** Past a backslash that ends its line, or the same offset if there is none. */

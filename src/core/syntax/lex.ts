@@ -21,7 +21,7 @@ import {
   startsOther,
 } from "./lexicon.js";
 import { T } from "./token-kinds.js";
-import { hashOfName, type Language, Tokens } from "./tokens.js";
+import { Field, hashOfName, type Language, Tokens } from "./tokens.js";
 
 /** With `either`, the text is C++ if it has syntax that C lacks. In a `macro` body, `#` starts no directive. */
 export function lex(text: string, language: Language | "either", range?: TextRange, macro = false): Tokens {
@@ -31,20 +31,23 @@ export function lex(text: string, language: Language | "either", range?: TextRan
   if (scratch.kinds.length < end - start) scratch = allocate(Math.ceil((end - start) * 1.25));
   const lexer = new Lexer(text, codesOf(text, start, end), macro);
   for (let at = start; (at = lexer.readPlain(at, end)) < end;) at = lexer.readOther(at);
+  // A long-lived thread should not keep what one huge file took.
+  if (scratch.kinds.length > mostKeptTokens) scratch = allocate(mostKeptTokens);
   return lexer.finish(language);
 }
 
 /** Lexing writes into arrays that are kept from one text to the next, and copies out what it used. */
 let scratch = allocate(1 << 16);
+const mostKeptTokens = 1 << 22;
 
 function allocate(tokens: number): { kinds: Uint8Array; fields: Int32Array } {
-  return { kinds: new Uint8Array(tokens), fields: new Int32Array(tokens * 4) };
+  return { kinds: new Uint8Array(tokens), fields: new Int32Array(tokens * Field.Count) };
 }
 
 class Lexer {
   private readonly directives: Directives;
   private readonly kinds = scratch.kinds;
-  /** As in `Tokens`. */
+
   private readonly fields = scratch.fields;
   private readonly cppWords: number[] = [];
   private count = 0;
@@ -123,20 +126,28 @@ class Lexer {
       language === "either" ? hasScopes(kinds) || cppWords.some((word) => startsCpp(kinds, word)) : language === "cpp";
     for (const word of cppWords) {
       const isOperator = kinds[word]! < T.Other && (isCpp || directives.includes.includes("iso646.h"));
-      if (isOperator) fields[word * 4 + 3] = keywordAt(fields[word * 4 + 3]!)!.operator;
+      if (isOperator)
+        fields[word * Field.Count + Field.Spelling] = keywordAt(fields[word * Field.Count + Field.Spelling]!)!.operator;
       else if (!isCpp) kinds[word] = T.Name;
     }
-    return new Tokens(text, isCpp ? "cpp" : "c", kinds, fields.slice(0, count * 4), directives, this.hasSplicedWords);
+    return new Tokens(
+      text,
+      isCpp ? "cpp" : "c",
+      kinds,
+      fields.slice(0, count * Field.Count),
+      directives,
+      this.hasSplicedWords,
+    );
   }
 
   private add(kind: number, start: number, end: number, spelling: number): number {
     const { fields } = this;
     const token = this.count++;
     this.kinds[token] = kind;
-    fields[token * 4] = start;
-    fields[token * 4 + 1] = end;
-    fields[token * 4 + 2] = token;
-    fields[token * 4 + 3] = spelling;
+    fields[token * Field.Count + Field.Start] = start;
+    fields[token * Field.Count + Field.End] = end;
+    fields[token * Field.Count + Field.Partner] = token;
+    fields[token * Field.Count + Field.Spelling] = spelling;
     return end;
   }
 
@@ -155,21 +166,21 @@ class Lexer {
   private matchBracket(token: number, kind: number): void {
     const { kinds, fields } = this;
     if (kind <= T.OpenBrace) {
-      fields[token * 4 + 2] = this.opener;
+      fields[token * Field.Count + Field.Partner] = this.opener;
       this.opener = token;
       return;
     }
     const wanted = kind - T.CloseBrace + T.OpenBrace;
     while (kind === T.CloseBrace && this.opener >= 0 && kinds[this.opener] !== wanted) this.endBracket(token - 1);
     if (this.opener < 0 || kinds[this.opener] !== wanted) kinds[token] = T.Other;
-    else fields[token * 4 + 2] = this.endBracket(token);
+    else fields[token * Field.Count + Field.Partner] = this.endBracket(token);
   }
 
   /** Gives the innermost open bracket its partner, and returns it. */
   private endBracket(partner: number): number {
     const { fields, opener } = this;
-    this.opener = fields[opener * 4 + 2]!;
-    fields[opener * 4 + 2] = partner;
+    this.opener = fields[opener * Field.Count + Field.Partner]!;
+    fields[opener * Field.Count + Field.Partner] = partner;
     return opener;
   }
 

@@ -4,6 +4,17 @@ import { isOpener, operatorSpellings, T } from "./token-kinds.js";
 
 export type Language = "c" | "cpp";
 
+/** A token's numbers lie side by side. */
+export const enum Field {
+  Start,
+  End,
+  /** An unclosed bracket is matched by the last token that it can be said to hold. */
+  Partner,
+  /** A name's hash, or an operator's place in `operatorSpellings`. */
+  Spelling,
+  Count,
+}
+
 /** The live code of a stretch of text, without comments or directives. A token is an index into it. */
 export class Tokens {
   readonly count: number;
@@ -12,10 +23,7 @@ export class Tokens {
     readonly text: string,
     readonly language: Language,
     private readonly kinds: Uint8Array,
-    /**
-     * Four for each token: its start, its end, its partner, and a name's hash or an operator's place in
-     * `operatorSpellings`. An unclosed bracket is matched by the last token that it can be said to hold.
-     */
+
     private readonly fields: Int32Array,
     readonly directives: Directives,
     private readonly hasSplicedWords: boolean,
@@ -29,26 +37,26 @@ export class Tokens {
   }
 
   start(token: number): number {
-    return token >= 0 && token < this.count ? this.fields[token * 4]! : this.text.length;
+    return token >= 0 && token < this.count ? this.fields[token * Field.Count + Field.Start]! : this.text.length;
   }
 
   end(token: number): number {
-    return token >= 0 && token < this.count ? this.fields[token * 4 + 1]! : this.text.length;
+    return token >= 0 && token < this.count ? this.fields[token * Field.Count + Field.End]! : this.text.length;
   }
 
   /** Any other token is its own. */
   partner(bracket: number): number {
-    return bracket >= 0 && bracket < this.count ? this.fields[bracket * 4 + 2]! : bracket;
+    return bracket >= 0 && bracket < this.count ? this.fields[bracket * Field.Count + Field.Partner]! : bracket;
   }
 
   /** The `hashOfName` of a name. */
   hash(name: number): number {
-    return this.fields[name * 4 + 3]!;
+    return this.fields[name * Field.Count + Field.Spelling]!;
   }
 
   /** The token after this one, stepping over all that a bracket holds. */
   after(token: number): number {
-    return isOpener(this.kind(token)) ? this.fields[token * 4 + 2]! + 1 : token + 1;
+    return isOpener(this.kind(token)) ? this.fields[token * Field.Count + Field.Partner]! + 1 : token + 1;
   }
 
   word(token: number): string {
@@ -58,7 +66,9 @@ export class Tokens {
 
   /** An operator's usual spelling: `&&` for `and`. */
   operator(token: number): string {
-    return this.kind(token) < T.Other ? operatorSpellings[this.fields[token * 4 + 3]!]! : this.word(token);
+    return this.kind(token) < T.Other
+      ? operatorSpellings[this.fields[token * Field.Count + Field.Spelling]!]!
+      : this.word(token);
   }
 
   is(token: number, word: string): boolean {
@@ -88,7 +98,8 @@ export class Tokens {
   /** The first name between the two that may be spelt as this one, or -1. A collision of hashes counts too. */
   findLike(name: number, first: number, last: number): number {
     const hash = this.hash(name);
-    for (let token = first; token <= last; token++) if (this.fields[token * 4 + 3] === hash) return token;
+    for (let token = first; token <= last; token++)
+      if (this.fields[token * Field.Count + Field.Spelling] === hash) return token;
     return -1;
   }
 
@@ -105,7 +116,7 @@ export class Tokens {
   }
 }
 
-/** The lexer works out the same, one character at a time. Only the ASCII letters of a name tell it apart. */
+/** The lexer works out the same, one character at a time. All that is not ASCII counts alike. */
 export function hashOfName(name: string): number {
   let hash = 0;
   for (let at = 0; at < name.length; at++) {

@@ -1,5 +1,5 @@
 import { earlierLinkOf, nextOf, testsName } from "../../flow/branches.js";
-import { type Sign, valueBehind } from "../../flow/stores.js";
+import { isCallee, type Sign, valueBehind } from "../../flow/stores.js";
 import type { Site } from "../../judging/site.js";
 import { ANY_RESULT, resultsOf } from "../../knowledge/conventions.js";
 import { Key } from "../../knowledge/keys.js";
@@ -7,7 +7,6 @@ import type { Place } from "../../finding.js";
 import { compare } from "../../meaning/logic.js";
 import { isLiteral } from "../../syntax/forms.js";
 import { relationOf } from "../../syntax/outcomes.js";
-import { T } from "../../syntax/token-kinds.js";
 import type { Expression } from "../../syntax/tree.js";
 import { quote, type Rule } from "../rule.js";
 
@@ -31,9 +30,7 @@ export const impossibleResult: Rule = {
   check(site) {
     const { leaves } = site;
     const isKnownCallee: Sign = (tokens, token) =>
-      tokens.kind(token + 1) === T.OpenParen &&
-      tokens.kind(token) === T.Name &&
-      knownResults(tokens.word(token), site) !== undefined;
+      isCallee(tokens, token) && knownResults(tokens.word(token), site) !== undefined;
     for (const { test } of site.condition.kind === "assert" ? [] : leaves) {
       const { subject, operator, bound } = relationOf({ test, truth: true });
       const value = bound && isLiteral(bound) ? site.scope.valueOf(bound) : undefined;

@@ -1,5 +1,5 @@
 import { handlesFailure } from "../../flow/branches.js";
-import { valueBehind } from "../../flow/stores.js";
+import { isCallee, valueBehind } from "../../flow/stores.js";
 import type { Site } from "../../judging/site.js";
 import { ownTallies } from "../../knowledge/conventions.js";
 import { Key } from "../../knowledge/keys.js";
@@ -92,7 +92,7 @@ const known = new RegExp(
 
 function isSignOfKnownResult(tokens: Tokens, token: number): boolean {
   if (tokens.kind(token) !== T.Name) return false;
-  if (tokens.kind(token + 1) !== T.OpenParen) return tokens.text.startsWith("O_", tokens.start(token));
+  if (!isCallee(tokens, token)) return tokens.text.startsWith("O_", tokens.start(token));
   const name = tokens.word(token);
   return descriptors.has(name) || known.test(name);
 }
