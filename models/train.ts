@@ -2,7 +2,6 @@
 
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { counted, grouped } from "../src/cli/formats/terminal.js";
 import { learnFrom, noStats } from "../src/cli/project/learning.js";
 import type { Project } from "../src/cli/project/project.js";
 import { openWorkspace } from "../src/cli/project/workspace.js";
@@ -10,6 +9,7 @@ import { replaceFile } from "../src/cli/writing.js";
 import { encodeModel } from "../src/core/knowledge/model-writer.js";
 import type { PackedFacts } from "../src/core/knowledge/table-facts.js";
 import { FactTable } from "../src/core/knowledge/table.js";
+import { counted, grouped } from "../src/core/numbers.js";
 import { BASE_MODEL_PATH } from "../src/runtime/base-model.js";
 import { codec } from "../src/runtime/model-file.js";
 import { Threads } from "../src/runtime/threads.js";

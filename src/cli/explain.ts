@@ -2,12 +2,13 @@
 
 import { explain, type Explanation } from "../core/explain.js";
 import { combineKnowledge } from "../core/knowledge/knowledge.js";
+import { grouped } from "../core/numbers.js";
 import { isSkipped, openSource } from "../core/source/source-file.js";
 import { loadBaseModel } from "../runtime/base-model.js";
 import { loadParser } from "../runtime/parser.js";
 import { openKnowledge } from "../runtime/shared-knowledge.js";
 import { Threads } from "../runtime/threads.js";
-import { colours, grouped, printable } from "./formats/terminal.js";
+import { colours, printable } from "./formats/terminal.js";
 import { formatFinding } from "./formats/text.js";
 import { checkLine, parsePlace } from "./place.js";
 import { knowledgeFor, type KnowledgeOptions } from "./project/knowledge.js";

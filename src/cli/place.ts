@@ -1,5 +1,5 @@
+import { counted } from "../core/numbers.js";
 import type { SourceFile } from "../core/source/source-file.js";
-import { counted } from "./formats/terminal.js";
 
 /** Reads FILE:LINE. A column may follow, as in the findings that `iffy check` prints. */
 export function parsePlace(place: string): { path: string; line: number } {

@@ -4,6 +4,7 @@ import type { Silence } from "../core/change.js";
 import type { Rewrite } from "../core/equivalence/rewrites/rewrite.js";
 import type { Finding, Skipped, Stats } from "../core/finding.js";
 import { code } from "../core/markdown.js";
+import { counted } from "../core/numbers.js";
 import { quote } from "../core/rules/rule.js";
 import type { Annotation, CheckResult } from "./check-runs.js";
 import { settingsPath } from "./configuration.js";
@@ -48,17 +49,17 @@ export function reviewedResult(report: Report): CheckResult {
       : `[${code(`${path}:${line}`)}](${permalink(pull.repository.url, pull.headSha, { path, line })})`;
 
   const title = [
-    findings.length > 0 ? count(findings.length + report.omitted, "finding") : "No findings",
+    findings.length > 0 ? counted(findings.length + report.omitted, "finding") : "No findings",
     skipped.length > 0 && `${skipped.length} skipped`,
-    unlisted > 0 && `${count(unlisted, "file")} left out`,
+    unlisted > 0 && `${counted(unlisted, "file")} left out`,
     report.silences.length > 0 && `${report.silences.length} silenced`,
     report.problems.length + report.proposedProblems.length > 0 && "a mistake in the settings",
   ].filter(Boolean);
   const summary = [
     describeChecked(report),
     unlisted > 0 &&
-      `GitHub lists only a pull request's first 3,000 files, which left ${count(unlisted, "file")} unchecked.`,
-    report.omitted > 0 && `The ${count(report.omitted, "least confident finding")} could not be listed.`,
+      `GitHub lists only a pull request's first 3,000 files, which left ${counted(unlisted, "file")} unchecked.`,
+    report.omitted > 0 && `The ${counted(report.omitted, "least confident finding")} could not be listed.`,
     report.hasNoDiff && "GitHub shows no diff for some of the files, so findings in those are only listed here.",
     !report.isTrained && "iffy had not finished learning from this repository, so it may have missed its conventions.",
     report.isRefused && "GitHub refused iffy's comments, so the findings are only listed here.",
@@ -113,14 +114,14 @@ export const mergeGroupResult: CheckResult = {
 
 export function reviewSummary(comments: number, uncommented: number): string {
   const rest = uncommented > 0 ? ` The check run lists ${uncommented} more.` : "";
-  return `iffy found ${count(comments, "condition")} worth a second look.${rest}`;
+  return `iffy found ${counted(comments, "condition")} worth a second look.${rest}`;
 }
 
 function describeChecked({ stats, skipped, unlisted }: Report): string {
   if (stats.files === 0)
     return skipped.length + unlisted > 0 ? "Nothing was checked." : "There was no C or C++ to check.";
-  const conditions = count(stats.conditions - stats.unparsed, "new or changed condition");
-  return `Checked ${conditions} in ${count(stats.files, "C or C++ file")}.`;
+  const conditions = counted(stats.conditions - stats.unparsed, "new or changed condition");
+  return `Checked ${conditions} in ${counted(stats.files, "C or C++ file")}.`;
 }
 
 function describe({ by, finding }: Silence): string {
@@ -175,8 +176,4 @@ function fitted(lines: readonly string[], total: number, bytes: number, bullet: 
   });
   if (kept.length < total) kept.push(`${bullet}and ${total - kept.length} more`);
   return kept.join("\n");
-}
-
-function count(number: number, noun: string): string {
-  return `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 }

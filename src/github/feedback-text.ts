@@ -3,6 +3,7 @@
 import type { Finding } from "../core/finding.js";
 import { describeLesson, type Lesson } from "../core/heuristics/lessons.js";
 import { code } from "../core/markdown.js";
+import { percent } from "../core/numbers.js";
 import { rules } from "../core/rules/index.js";
 
 const waysBack = {
@@ -50,8 +51,4 @@ function listed(heading: string, lessons: Lesson[]): string {
 
 function paragraphs(...texts: string[]): string {
   return texts.filter(Boolean).join("\n\n");
-}
-
-function percent(share: number): string {
-  return `${Math.round(share * 100)}%`;
 }

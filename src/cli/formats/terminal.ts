@@ -13,13 +13,3 @@ export const colours = picocolors.createColors(
 export function printable(text: string): string {
   return text.replace(/(?!\t)[\p{Cc}\p{Bidi_Control}]/gu, "\uFFFD");
 }
-
-/** "1 file", "1,200 files". */
-export function counted(count: number, noun: string): string {
-  return `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
-}
-
-/** `toLocaleString` would spend 20 ms on loading its data. */
-export function grouped(count: number): string {
-  return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
-}

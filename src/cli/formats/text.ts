@@ -1,9 +1,10 @@
 /** Findings as a compiler prints them, for people and for editors that follow `path:line:column`. */
 
 import type { Finding, Skipped } from "../../core/finding.js";
+import { counted, grouped } from "../../core/numbers.js";
 import type { Report } from "../report.js";
 import { codeFrame } from "./code-frame.js";
-import { colours, counted, grouped, printable } from "./terminal.js";
+import { colours, printable } from "./terminal.js";
 
 const SKIPS_LISTED = 10;
 

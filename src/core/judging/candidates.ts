@@ -2,6 +2,7 @@
 
 import { conditionsLearnt, supportOf } from "../blocks/anomaly.js";
 import type { Finding } from "../finding.js";
+import { grouped } from "../numbers.js";
 import { rules } from "../rules/index.js";
 import { type Report, type Rule } from "../rules/rule.js";
 import { isTestPath } from "../source/exclusions.js";
@@ -58,5 +59,5 @@ function weighed(report: Report, { blocks, knowledge }: Site): Report {
   }
   const learnt = conditionsLearnt(knowledge);
   if (evidence || files > 0 || learnt < 1000) return report;
-  return { ...report, evidence: `this shape appears nowhere else in ${learnt.toLocaleString("en")} conditions here` };
+  return { ...report, evidence: `this shape appears nowhere else in ${grouped(learnt)} conditions here` };
 }

@@ -1,11 +1,11 @@
 /** The way in: choosing an account, and what to do while there is nothing to show. */
 
 import type { VNode } from "preact";
+import { counted } from "../../core/numbers.js";
 import type { Grant } from "../../github/users.js";
 import type { Context } from "../../jobs/job.js";
 import { Notice } from "../pages/document.js";
 import { page, redirect, type Reply } from "../pages/reply.js";
-import { counted } from "./format.js";
 import { Empty, Layout, type Visit } from "./layout.js";
 import { accountPath } from "./paths.js";
 import type { Session } from "./sessions.js";

@@ -2,7 +2,7 @@
 
 import { curveMonotoneX, line } from "d3-shape";
 import type { ComponentChildren, VNode } from "preact";
-import { grouped, percent } from "./format.js";
+import { grouped, percent } from "../../core/numbers.js";
 
 /** Undefined where there is nothing to show. */
 type Values = (number | undefined)[];

@@ -2,10 +2,11 @@
 
 import type { VNode } from "preact";
 import type { Finding } from "../../core/finding.js";
+import { grouped } from "../../core/numbers.js";
 import { webUrlOf } from "../../github/addresses.js";
 import type { ListedFinding, ListedVote, Status } from "../../store/finding-search.js";
 import type { VisibleRepository } from "./access.js";
-import { grouped, visible } from "./format.js";
+import { visible } from "./format.js";
 import { OwnForm, type Visit } from "./layout.js";
 import { accountPath } from "./paths.js";
 

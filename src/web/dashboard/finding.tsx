@@ -1,6 +1,7 @@
 /** One finding, with its code, evidence and votes; and voting on it. */
 
 import type { VNode } from "preact";
+import { percent } from "../../core/numbers.js";
 import { rules } from "../../core/rules/index.js";
 import { dialectOf } from "../../core/source/dialect.js";
 import { castVote } from "../../jobs/feedback/actions.js";
@@ -17,7 +18,7 @@ import {
   Votes,
   VoteWords,
 } from "./finding-parts.js";
-import { percent, Prose, Time, visible } from "./format.js";
+import { Prose, Time, visible } from "./format.js";
 import { Layout, notFound, type Visit } from "./layout.js";
 import { accountPath, localPath } from "./paths.js";
 

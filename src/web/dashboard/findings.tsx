@@ -1,13 +1,14 @@
 /** The list of findings: by default, what the audit says is wrong on the default branches now. */
 
 import type { VNode } from "preact";
+import { counted, percent } from "../../core/numbers.js";
 import { rules } from "../../core/rules/index.js";
 import { listAudits } from "../../store/audits.js";
 import { searchFindings, type ListedFinding } from "../../store/finding-search.js";
 import { listTrainings } from "../../store/knowledge/trainings.js";
 import { page, redirect, type Reply } from "../pages/reply.js";
 import { Code, Place, PullLink, StatusBadge, statuses, Votes } from "./finding-parts.js";
-import { counted, percent, Prose, Time } from "./format.js";
+import { Prose, Time } from "./format.js";
 import { chosen, chosenRepositories, Empty, Layout, pageNumberOf, Pager, RepositorySelect, Select } from "./layout.js";
 import type { Visit } from "./layout.js";
 import { accountPath } from "./paths.js";

@@ -1,22 +1,9 @@
-/** Numbers, dates and the engine's messages, for reading. Times are in UTC, as the server does not know the reader's. */
+/** Dates and the engine's messages, for reading. Times are in UTC, as the server does not know the reader's. */
 
 import type { VNode } from "preact";
 
-const numbers = new Intl.NumberFormat("en");
 const days = new Intl.DateTimeFormat("en-GB", { day: "numeric", month: "short", timeZone: "UTC" });
 const dates = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeZone: "UTC" });
-
-export function grouped(count: number): string {
-  return numbers.format(count);
-}
-
-export function counted(count: number, one: string, many = `${one}s`): string {
-  return `${grouped(count)} ${count === 1 ? one : many}`;
-}
-
-export function percent(share: number): string {
-  return `${Math.round(share * 100)}%`;
-}
 
 export function dayOf(time: Date): string {
   return days.format(time);

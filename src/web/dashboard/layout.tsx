@@ -1,11 +1,11 @@
 /** What every signed-in page is given, and the parts that they share. */
 
 import type { ComponentChildren, VNode } from "preact";
+import { grouped } from "../../core/numbers.js";
 import type { Context } from "../../jobs/job.js";
 import { Brand, Document, HiddenFields } from "../pages/document.js";
 import { Refusal, type Fields } from "../pages/reply.js";
 import type { Account, VisibleRepository } from "./access.js";
-import { grouped } from "./format.js";
 import { accountPath } from "./paths.js";
 import type { Session } from "./sessions.js";
 

@@ -13,6 +13,7 @@ import {
   type Lesson,
 } from "../../core/heuristics/lessons.js";
 import { code } from "../../core/markdown.js";
+import { counted, grouped } from "../../core/numbers.js";
 import { undoGeneration } from "../../jobs/feedback/actions.js";
 import { listVoteIds, readVotes, type PlacedVote } from "../../store/finding-search.js";
 import { findGeneration, listGenerations, loadLessons, type Generation } from "../../store/generations.js";
@@ -20,7 +21,7 @@ import { listDismissed } from "../../store/votes.js";
 import { page, redirect, Refusal, type Reply } from "../pages/reply.js";
 import type { VisibleRepository } from "./access.js";
 import { repositoryOf, VoteWords } from "./finding-parts.js";
-import { counted, grouped, Prose, Time, visible } from "./format.js";
+import { Prose, Time, visible } from "./format.js";
 import { chosenRepository, Empty, Layout, notFound, OwnForm, pageNumberOf, Pager, RepositorySelect } from "./layout.js";
 import type { Visit } from "./layout.js";
 import { accountPath, localPath } from "./paths.js";

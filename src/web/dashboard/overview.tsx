@@ -1,12 +1,13 @@
 /** Findings, fixes and the useful rate over time, in all and by rule; and how far each repository has come. */
 
 import type { VNode } from "preact";
+import { counted, grouped, percent } from "../../core/numbers.js";
 import { listAudits } from "../../store/audits.js";
 import { listTrainings } from "../../store/knowledge/trainings.js";
 import { countOpen, listActivity, type Activity } from "../../store/statistics.js";
 import { page, type Reply } from "../pages/reply.js";
 import { BarChart, ShareChart, Sparkline } from "./charts.js";
-import { counted, dayOf, grouped, percent } from "./format.js";
+import { dayOf } from "./format.js";
 import { chosen, chosenRepositories, Layout, RepositorySelect, Select, Table, type Visit } from "./layout.js";
 import { accountPath } from "./paths.js";
 import { isUnderWay, Repositories } from "./repositories.js";

@@ -4,6 +4,7 @@ import type { VNode } from "preact";
 import { explain, type Explanation } from "../../core/explain.js";
 import { linesOf } from "../../core/judging/selection.js";
 import { combineKnowledge, withFetchedKnowledge } from "../../core/knowledge/knowledge.js";
+import { grouped, percent } from "../../core/numbers.js";
 import { defaultSettings } from "../../core/settings.js";
 import { SourceFile } from "../../core/source/source-file.js";
 import { loadBaseModel } from "../../runtime/base-model.js";
@@ -11,7 +12,7 @@ import { loadParser } from "../../runtime/parser.js";
 import { fetchTallies } from "../../store/knowledge.js";
 import { page, type Reply } from "../pages/reply.js";
 import type { VisibleRepository } from "./access.js";
-import { grouped, percent, Prose, visible } from "./format.js";
+import { Prose, visible } from "./format.js";
 import { chosen, chosenRepository, Layout, RepositorySelect, Select, Table, type Visit } from "./layout.js";
 import { accountPath } from "./paths.js";
 

@@ -1,10 +1,10 @@
 /** How far each repository is learnt and audited. */
 
 import type { VNode } from "preact";
+import { counted, grouped, percent } from "../../core/numbers.js";
 import type { Audit } from "../../store/audits.js";
 import type { Training } from "../../store/knowledge/trainings.js";
 import type { VisibleRepository } from "./access.js";
-import { counted, grouped, percent } from "./format.js";
 import { Table, type Visit } from "./layout.js";
 import { accountPath } from "./paths.js";
 

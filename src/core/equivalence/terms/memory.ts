@@ -182,7 +182,8 @@ export function call(world: Term, kind: CallKind, name: string, args: readonly T
 }
 
 export function kindOf({ name, terms }: Term): CallKind {
-  return name.startsWith(">") ? "output" : terms.effects.has(name) ? "effect" : "query";
+  if (name.startsWith(">")) return "output";
+  return terms.effects.has(name) ? "effect" : "query";
 }
 
 /** Without the stores to locals that have ended, unless a call may have seen them. */

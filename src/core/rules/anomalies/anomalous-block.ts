@@ -1,5 +1,6 @@
 import { ANOMALY_THRESHOLD, anomalyScore, complexityOf, supportOf } from "../../blocks/anomaly.js";
 import { blockText, nearestPattern } from "../../blocks/nearest.js";
+import { grouped } from "../../numbers.js";
 import { quote, type Rule } from "../rule.js";
 
 /** The nearest pattern is worth naming only if this many files and projects write it. */
@@ -34,7 +35,7 @@ export const anomalousBlock: Rule = {
         confidence: 0.3,
         headline,
         consequence: `One small edit away is ${quote(nearest.text)}.`,
-        evidence: `that shape appears ${count.toLocaleString("en")} times`,
+        evidence: `that shape appears ${grouped(count)} times`,
         ...(block.kind === "basic" && at.parens === 0 && { fix: nearest.text }),
       };
     }
