@@ -99,6 +99,9 @@ export const neverEquivalent = [
   "void f(char c) { std::cout << «c|(int)c»; }",
   "void f(char c) { log::write(«c|(int)c»); }",
   "int f(void) { char path[«PATH_MAX|NAME_MAX»]; return sizeof path; }",
+  "int f(int x) { { «extern int x;|» return x; } }",
+  "void f(void) { volatile int n = 0; «n = 1;|» }",
+  "long double f(long double x) { return «x + 0|x - 0»; }",
 ];
 
 /** These do the same when compiled. */

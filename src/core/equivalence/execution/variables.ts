@@ -33,8 +33,12 @@ export function declare(run: Run, declaration: Declaration): void {
     if (!run.setup.inReview) throw new Undecidable(`the type \`${name}\` is defined inside the function`);
     return;
   }
+  if (qualifiers.includes("extern") && frame.blocks.some((block) => block.has(name)))
+    throw new Undecidable(`\`extern\` hides the local \`${name}\``);
   if (declaration.type.kind === "function" || qualifiers.includes("extern")) return;
   const type = typeWithLength(run, declaration);
+  if (type.volatile && type.kind !== "pointer" && !qualifiers.includes("static") && !run.setup.inReview)
+    throw new Undecidable(`the local \`${name}\` is volatile`);
   const bind = (variable: Variable): Variable => bindName(run, variable);
   if (qualifiers.includes("static")) {
     const isConstant = qualifiers.includes("const") && initial && type.kind !== "pointer";

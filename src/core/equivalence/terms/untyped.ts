@@ -24,7 +24,8 @@ export function calculateUntyped(name: string, one: Term, other: Term): Term {
     const result = overflowing[operator] ? exactly(overflowing[operator], a, b) : -1n;
     if (result >= 0n && result <= mostInAnyType) return terms.integer(64, result);
   }
-  if (b === 0n && (name === "+" || name === "-")) return left;
+  // Not `+`: the type may be a float, and -0 + 0 is 0.
+  if (b === 0n && name === "-") return left;
   const spread = distribute(left, right, (x, y) => calculateUntyped(name, x, y));
   if (spread) return spread;
   const term = terms.make("untyped", operator === "<" ? "bool" : 64, [left, right], name);
