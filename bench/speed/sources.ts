@@ -1,5 +1,6 @@
 /** The inputs of the speed benchmark. Each tool reads the same fresh copy, which the system then holds in memory. */
 
+import { execFileSync } from "node:child_process";
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { dialectOf } from "../../src/core/source/dialect.js";
@@ -19,5 +20,7 @@ export function copySources(from: string, to: string): number {
     writeFileSync(copy, bytes);
     for (let at = bytes.indexOf(10); at >= 0; at = bytes.indexOf(10, at + 1)) lines++;
   }
+  // Or the kernel would be writing the copy out while the first tool is timed.
+  execFileSync("sync");
   return lines;
 }
