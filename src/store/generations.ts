@@ -86,30 +86,30 @@ async function draftGeneration(
   const behind = new Set(lessons.flatMap((lesson) => lesson.votes));
   const sources = votes.filter((vote) => behind.has(vote.id)).map((vote) => vote.repository);
   return async (transaction) => {
-  await transaction.query(
-    `INSERT INTO generations
+    await transaction.query(
+      `INSERT INTO generations
        (installation_id, audience, number, lessons, changes, replay, new_votes, last_vote, repository_ids, created_at)
      VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)`,
-    [
-      installationId,
-      audience,
-      last.number + 1,
-      JSON.stringify(lessons),
-      JSON.stringify(changes),
-      JSON.stringify({ votes: votes.length, before, after }),
-      newVotes.map((vote) => vote.id),
-      Math.max(last.lastVote, votes.at(-1)?.id ?? 0),
-      // What was forgotten is still quoted in `changes`.
-      [...new Set([...sources, ...(changes.some(({ kind }) => kind === "forgot") ? last.repositoryIds : [])])],
-      now,
-    ],
-  );
-  // Only the latest lessons are ever applied; `changes` keeps the history.
-  await transaction.query(
-    "UPDATE generations SET lessons = '[]' WHERE installation_id = $1 AND audience = $2 AND number = $3",
-    [installationId, audience, last.number],
-  );
-};
+      [
+        installationId,
+        audience,
+        last.number + 1,
+        JSON.stringify(lessons),
+        JSON.stringify(changes),
+        JSON.stringify({ votes: votes.length, before, after }),
+        newVotes.map((vote) => vote.id),
+        Math.max(last.lastVote, votes.at(-1)?.id ?? 0),
+        // What was forgotten is still quoted in `changes`.
+        [...new Set([...sources, ...(changes.some(({ kind }) => kind === "forgot") ? last.repositoryIds : [])])],
+        now,
+      ],
+    );
+    // Only the latest lessons are ever applied; `changes` keeps the history.
+    await transaction.query(
+      "UPDATE generations SET lessons = '[]' WHERE installation_id = $1 AND audience = $2 AND number = $3",
+      [installationId, audience, last.number],
+    );
+  };
 }
 
 interface Latest {

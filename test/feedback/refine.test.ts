@@ -43,7 +43,10 @@ function times(count: number, make: (index: number) => Vote) {
 
 /** Refines after each vote, as the App does. */
 function learn(votes: Vote[]) {
-  return votes.reduce<Lesson[]>((lessons, _, index) => refine(lessons, votes.slice(0, index + 1))?.lessons ?? lessons, []);
+  return votes.reduce<Lesson[]>(
+    (lessons, _, index) => refine(lessons, votes.slice(0, index + 1))?.lessons ?? lessons,
+    [],
+  );
 }
 
 function outcome(lessons: Lesson[], traits: Partial<Finding> = {}, repository = 1, settings = defaultSettings) {
