@@ -38,7 +38,7 @@ export type Sign = (tokens: Tokens, token: number) => boolean;
 export function lastStoreTo(site: Site, variable: Expression, sign?: Sign): Store | undefined {
   if (!site.body || (sign && !mayBeStoredWith(site, variable, sign))) return undefined;
   for (const { statement, since } of stepsNaming(site, variable)) {
-    const store = storeOf(site.body!, statement);
+    const store = storeOf(site.body, statement);
     if (!store || !isSame(store.target, variable)) continue;
     const isSameLocal = site.scope.localOf(store.target) === site.scope.localOf(variable);
     return isSameLocal && !mayChange(site.scope, variable, [[site.root.first, variable.first - 1], ...rangesOf(since)])

@@ -7,12 +7,13 @@ export const orderings = ["<", "<=", ">", ">="] as const;
 export const comparators = [...equalities, ...orderings] as const;
 export const junctions = ["&&", "||"] as const;
 export const bitwise = ["&", "|", "^"] as const;
-export const arithmetic = ["+", "-", "*", "/", "%", "<<", ">>"] as const;
+type Arithmetic = "+" | "-" | "*" | "/" | "%" | "<<" | ">>";
 
 /** What sort of expression one is: its operator if it is binary, and else its kind. */
 export type Label =
   | Exclude<Expression["kind"], "binary">
-  | (typeof comparators | typeof junctions | typeof bitwise | typeof arithmetic)[number]
+  | (typeof comparators | typeof junctions | typeof bitwise)[number]
+  | Arithmetic
   | ",";
 export type Labelled<Wanted extends Label> = Wanted extends Expression["kind"]
   ? Expression & { kind: Wanted }

@@ -38,14 +38,14 @@ export const nullGuardInverted: Rule = {
   checkPart: on(junctions, (part, site) => {
     const truth = part.operator === "&&";
     const operands = operandsOf(part.left, part.operator);
-    if (!operands.some((test) => accessWhileNull(test, truth, part.right, site))) return undefined;
+    if (!operands.some((test) => accessThrough(nullsWhen(test, truth), part.right, site))) return undefined;
     const first = operands.findLastIndex(
       (operand) =>
         !isRepeatable(site.scope, operand) && zeroTestOf({ test: operand, truth })?.subject.kind !== "assignment",
     );
     const lastStore = operands.findLastIndex((operand) => partsOf(operand).some(({ kind }) => kind === "assignment"));
     for (const test of operands.slice(Math.max(first + 1, lastStore))) {
-      const access = accessWhileNull(test, truth, part.right, site);
+      const access = accessThrough(nullsWhen(test, truth), part.right, site);
       if (!access) continue;
       return {
         at: part,
@@ -60,8 +60,10 @@ export const nullGuardInverted: Rule = {
   check(site) {
     const { root, condition } = site;
     if (condition.kind !== "if") return undefined;
-    const truth = nullsWhen(root, true).length > 0;
-    const access = firstAccess(truth, site);
+    const nullsIfTrue = nullsWhen(root, true);
+    const truth = nullsIfTrue.length > 0;
+    const nulls = truth ? nullsIfTrue : nullsWhen(root, false);
+    const access = nulls.length > 0 ? firstAccess(nulls, statementsWhen(truth, site), site) : undefined;
     if (!access) return undefined;
     const where = truth ? "This branch is taken" : "The code after this branch runs only";
     return {
@@ -80,16 +82,14 @@ function statementsWhen(truth: boolean, { statement, condition }: Site): Stateme
   return isExit ? statement!.parent!.children.slice(statement!.position + 1, statement!.position + 4) : [];
 }
 
-function firstAccess(truth: boolean, site: Site): Access | undefined {
+function firstAccess(nulls: Expression[], statements: Statement[], site: Site): Access | undefined {
   const { root, body, scope } = site;
-  const nulls = nullsWhen(root, truth);
-  const statements = nulls.length > 0 ? statementsWhen(truth, site) : [];
   for (const statement of statements) {
     const isPlain = statement.kind === "simple" || statement.kind === "return";
     if (!isPlain || root.tokens.crossesDirective(root.first, statement.last)) return undefined;
     if (!nulls.some((pointer) => mayAccess(pointer, statement.first, statement.last))) continue;
     const expression = body!.expressionOf(statement);
-    const access = expression && accessWhileNull(root, truth, expression, site);
+    const access = expression && accessThrough(nulls, expression, site);
     if (!access || scope.typeOf(access.at)?.kind === "array") continue;
     const isChanged =
       statement !== statements[0] && mayChange(scope, access.pointer, [[statements[0]!.first, access.at.first - 1]]);
@@ -108,8 +108,7 @@ function nullsWhen(test: Expression, truth: boolean): Expression[] {
   return nulls;
 }
 
-function accessWhileNull(test: Expression, truth: boolean, later: Expression, { scope }: Site): Access | undefined {
-  const nulls = nullsWhen(test, truth);
+function accessThrough(nulls: Expression[], later: Expression, { scope }: Site): Access | undefined {
   if (!nulls.some((pointer) => mayAccess(pointer, later.first, later.last))) return undefined;
   return sureAccesses(later, (callee) => mayBeMacro(scope, callee)).find(({ pointer, at }) => {
     if (!nulls.some((each) => isSame(each, pointer))) return false;

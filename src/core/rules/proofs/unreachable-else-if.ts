@@ -2,7 +2,6 @@ import { earlierLinkOf } from "../../flow/branches.js";
 import { isRepeatable } from "../../meaning/effects.js";
 import { canHoldTogether } from "../../meaning/logic.js";
 import { isJunction, looksConstant, operandsOf, withoutHints } from "../../syntax/forms.js";
-import type { Statement } from "../../syntax/statements.js";
 import { T } from "../../syntax/token-kinds.js";
 import { type Expression, isSame } from "../../syntax/tree.js";
 import { quote, type Rule } from "../rule.js";
@@ -36,14 +35,14 @@ export const unreachableElseIf: Rule = {
     if (operandsOf(root, "&&").some(looksConstant)) return undefined;
     const earlier: Expression[] = [];
     for (
-      let link: Statement = site.statement!;
-      earlierLinkOf(link) && earlier.length < longestChain;
-      link = link.parent!
+      let link = site.statement!, before;
+      (before = earlierLinkOf(link)) && earlier.length < longestChain;
+      link = before
     ) {
       // An initialiser may declare the same name anew.
       if (tokens.find(T.Semicolon, link.header + 1, tokens.partner(link.header) - 1) >= 0) break;
-      const test = body.expressionOf(link.parent!);
-      if (!test || tokens.crossesDirective(link.parent!.first, root.first)) break;
+      const test = body.expressionOf(before);
+      if (!test || tokens.crossesDirective(before.first, root.first)) break;
       earlier.push(test);
     }
     const covers = (test: Expression, own: Expression): boolean =>
